@@ -1,0 +1,1 @@
+"""What staff run: exercises, the build, classes and grading."""

@@ -1,0 +1,22 @@
+"""The `foldwise` command. Each command imports what it needs when it runs, so that help is instant."""
+
+import sys
+
+import typer
+
+from foldwise_grader.errors import FoldwiseError
+
+app = typer.Typer(
+    help="A notebook course on judging predictive models.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except FoldwiseError as error:
+        sys.exit(f"foldwise: {error}")

@@ -1,0 +1,1 @@
+"""Data sets, learners, plots and Bayesian models for the Foldwise course."""

@@ -1,0 +1,1 @@
+"""Reference implementations: the answers to the exercises, and tools for your own data."""
