@@ -1,0 +1,19 @@
+"""Names and block sizes shared by the numerical code."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Parameters = dict[str, Array]  # one array of draws per parameter
+
+# A block of this many numbers stays in a core's own cache between passes over it.
+BLOCK_CELLS = 2**16
+
+
+def row_blocks(rows: int, draws: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
+    """Slices that cover a rows x draws matrix, about `cells` numbers at a time."""
+    step = max(1, cells // draws)
+    for start in range(0, rows, step):
+        yield slice(start, min(start + step, rows))

@@ -1,0 +1,107 @@
+"""Logistic regression."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from foldwise.models import sampler
+from foldwise.models.arrays import Array, Parameters, row_blocks
+from foldwise.models.base import LogLikWriter, Model
+from foldwise.models.data import clean, refuse
+from foldwise.models.designs import uniform_design, with_intercept
+from foldwise.models.diagnostics import Diagnostics
+from foldwise.models.distributions import STUDENT_4
+
+COEFFICIENTS = ("b1", "b2", "b3")
+
+
+class Logistic(Model):
+    """y ~ Bernoulli(inv_logit(b1 + b2 x1 + b3 x2)), with Student-t(4, 0, 1) priors."""
+
+    name = "logistic"
+    predictors = ("x1", "x2")
+    fewest_rows = 1
+
+    def design(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
+        return uniform_design(n, rng)
+
+    def simulate(self, design: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+        x = with_intercept(clean(design, self.predictors), self.predictors)
+        chance = special.expit(x @ np.array([0.8, -1.1, 0.1]))
+        return design.assign(y=rng.binomial(1, chance), true_mean=chance)
+
+    def read(self, data: pd.DataFrame) -> pd.DataFrame:
+        rows = super().read(data)
+        y = rows["y"].to_numpy()
+        refuse(rows["y"], (y != 0) & (y != 1), "0 or 1")
+        return rows
+
+    def sample(
+        self, data: pd.DataFrame, draws: int, rng: np.random.Generator
+    ) -> tuple[Parameters, Diagnostics]:
+        against = self._against(data)
+
+        def constrain(points: Array) -> tuple[Parameters, Array]:
+            # Separated data leave the prior's heavy tails in the posterior. Under sinh they become
+            # exponential, so the proposal covers them.
+            values = 2 * np.sinh(points)
+            return dict(zip(COEFFICIENTS, values, strict=True)), np.log(4 + values**2).sum(axis=0) / 2
+
+        def log_posterior(parameters: Parameters) -> Array:
+            values = _stack(parameters)
+            total = -STUDENT_4.fall(values.copy()).sum(axis=0)
+            for block in row_blocks(len(total), len(against)):
+                total[block] -= _softplus(against @ values[:, block]).sum(axis=0)
+            return total
+
+        spread = 1 / np.sqrt(4 + np.sum(against**2, axis=0) / 8)
+        return sampler.sample(sampler.Density(log_posterior, constrain, np.zeros(3), spread), draws, rng)
+
+    def log_lik_writer(self, parameters: Parameters, data: pd.DataFrame, target: str | None) -> LogLikWriter:
+        against, values = self._against(data), _stack(parameters)
+
+        def write(rows: slice, out: Array) -> None:
+            np.negative(_softplus(np.matmul(against[rows], values, out=out)), out=out)
+
+        return write
+
+    def generalization_error(self, parameters: Parameters, data: pd.DataFrame, target: str | None) -> float:
+        x, values, chance = with_intercept(data, self.predictors), _stack(parameters), _true_chance(data)
+        # Average the chance of each row's rarer outcome: 1 minus a number near 1 would lose it.
+        one_is_rare = x @ values.mean(axis=1) < 0
+        x[one_is_rare] *= -1
+        rare = np.empty(len(x))
+        for rows in row_blocks(len(x), values.shape[1]):
+            odds = x[rows] @ values
+            np.exp(np.minimum(odds, 700, out=odds), out=odds)
+            odds += 1
+            rare[rows] = np.reciprocal(odds, out=odds).mean(axis=1)
+        truly = np.where(one_is_rare, chance, 1 - chance)
+        return -float(np.mean(truly * np.log(rare) + (1 - truly) * np.log1p(-rare)))
+
+    def entropy(self, data: pd.DataFrame, target: str | None) -> float:
+        chance = _true_chance(data)
+        return float(np.mean(special.entr(chance) + special.entr(1 - chance)))
+
+    def _against(self, data: pd.DataFrame) -> Array:
+        """Rows that, times the coefficients, give the log odds against the observed outcome."""
+        return with_intercept(data, self.predictors) * (1 - 2 * data["y"].to_numpy())[:, None]
+
+
+def _stack(parameters: Parameters) -> Array:
+    return np.stack([parameters[name] for name in COEFFICIENTS])
+
+
+def _true_chance(data: pd.DataFrame) -> Array:
+    chance = data["true_mean"].to_numpy()
+    refuse(data["true_mean"], (chance < 0) | (chance > 1), "probabilities")
+    return chance
+
+
+def _softplus(values: Array) -> Array:
+    """log(1 + exp(values)), in place. logaddexp never overflows but is many times slower."""
+    if values.max() > 700:
+        return np.logaddexp(0, values, out=values)
+    np.exp(values, out=values)
+    values += 1
+    return np.log(values, out=values)

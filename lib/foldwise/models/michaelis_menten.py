@@ -1,0 +1,77 @@
+"""A saturating curve, which is not linear in its parameters."""
+
+import numpy as np
+import pandas as pd
+
+from foldwise.models import sampler
+from foldwise.models.arrays import Array, Parameters, row_blocks
+from foldwise.models.data import refuse
+from foldwise.models.designs import dose_design, true_saturation
+from foldwise.models.diagnostics import Diagnostics
+from foldwise.models.location_scale import Locations, LocationScaleModel
+
+LARGEST_M, LARGEST_K = 20, 12
+
+
+class MichaelisMenten(LocationScaleModel):
+    """y ~ Normal(m x / (k + x), sigma), with m ~ Uniform(0, 20), k ~ Uniform(0, 12) and sigma flat."""
+
+    name = "michaelis_menten"
+    predictors = ("x",)
+    fewest_rows = 3
+    true_scale = 0.8
+
+    def design(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
+        return dose_design(n)
+
+    def true_mean(self, design: pd.DataFrame, rng: np.random.Generator) -> Array:
+        return true_saturation(design)
+
+    def read(self, data: pd.DataFrame) -> pd.DataFrame:
+        rows = super().read(data)
+        refuse(rows["x"], rows["x"].to_numpy() < 0, "concentrations of 0 or more")
+        return rows
+
+    def locations(self, parameters: Parameters, data: pd.DataFrame, target: str | None) -> Locations:
+        x = data["x"].to_numpy()
+        return lambda rows: _curve(x[rows], parameters["m"], parameters["k"])
+
+    def sample(
+        self, data: pd.DataFrame, draws: int, rng: np.random.Generator
+    ) -> tuple[Parameters, Diagnostics]:
+        # Rows with the same x enter the likelihood only through their count, mean and scatter.
+        y = data["y"].to_numpy()
+        doses, dose_of_row, counts = np.unique(data["x"].to_numpy(), return_inverse=True, return_counts=True)
+        means = np.bincount(dose_of_row, y) / counts
+        scatter = np.sum((y - means[dose_of_row]) ** 2)
+
+        def log_posterior(parameters: Parameters) -> Array:
+            m, k, sigma = parameters["m"], parameters["k"], parameters["sigma"]
+            rss = np.full(len(m), scatter)
+            for rows in row_blocks(len(doses), len(m)):
+                misses = _curve(doses[rows], m, k)
+                misses -= means[rows, None]
+                rss += counts[rows] @ np.square(misses, out=misses)
+            return -len(y) * np.log(sigma) - rss / (2 * sigma**2)
+
+        centre = np.array([0, -1, np.log(y.std() / 2 or 1)])
+        parameters, diagnostics = sampler.sample(
+            sampler.Density(log_posterior, _constrain, centre, np.array([0.5, 1, 1])), draws, rng
+        )
+        if np.median(parameters["sigma"]) <= 1e-10 * np.abs(y).max() or not y.any():
+            raise ValueError("The rows lie exactly on one curve, with no noise, so sigma has no posterior.")
+        return parameters, diagnostics
+
+
+def _curve(x: Array, m: Array, k: Array) -> Array:
+    heights = x[:, None] + k
+    np.divide(m, heights, out=heights)
+    heights *= x[:, None]
+    return heights
+
+
+def _constrain(points: Array) -> tuple[Parameters, Array]:
+    """From the logits of m and k within their ranges, and log sigma."""
+    shares = 1 / (1 + np.exp(-points[:2]))
+    log_jacobian = 2 * np.log(shares[0] * shares[1]) - points[0] - points[1] + points[2]
+    return {"m": LARGEST_M * shares[0], "k": LARGEST_K * shares[1], "sigma": np.exp(points[2])}, log_jacobian
