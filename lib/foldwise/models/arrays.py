@@ -1,4 +1,4 @@
-"""Names and block sizes shared by the numerical code."""
+"""Array types and cache-sized arithmetic shared by the models."""
 
 from collections.abc import Iterator
 
@@ -17,3 +17,13 @@ def row_blocks(rows: int, draws: int, cells: int = BLOCK_CELLS) -> Iterator[slic
     step = max(1, cells // draws)
     for start in range(0, rows, step):
         yield slice(start, min(start + step, rows))
+
+
+def log_product(factors: Array) -> Array:
+    """The log of each column's product, for factors of 1 or more. One log serves unless that overflows."""
+    with np.errstate(over="ignore"):
+        logs = np.log(factors.prod(axis=0))
+    overflowed = np.isinf(logs)
+    if overflowed.any():
+        logs[overflowed] = np.log(factors[:, overflowed]).sum(axis=0)
+    return logs

@@ -1,5 +1,7 @@
 """Normal observations in groups whose means are themselves normal."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -7,8 +9,9 @@ from foldwise.models import sampler
 from foldwise.models.arrays import Array, Parameters
 from foldwise.models.base import LARGEST_MATRIX, require_count
 from foldwise.models.diagnostics import Diagnostics
-from foldwise.models.distributions import NORMAL, STUDENT_4
+from foldwise.models.distributions import NORMAL, STUDENT_4, standard_normal
 from foldwise.models.location_scale import Locations, LocationScaleModel
+from foldwise.models.proposal import Guess
 from foldwise.models.quadrature import Truth
 
 TRUE_SIGMA0 = 10.0
@@ -76,11 +79,14 @@ class Hierarchical(LocationScaleModel):
         within = float(np.sum((y - means[codes]) ** 2))
         if len(y) > len(labels) and np.sqrt(within) <= 1e-13 * np.linalg.norm(y):
             raise ValueError("y never varies within a group, so sigma has no posterior.")
-        parameters, diagnostics = sampler.sample(_marginal_density(sizes, means, within), draws, rng)
+        marginal = Marginal(sizes, means, within)
+        parameters, diagnostics = sampler.sample(
+            marginal.log_posterior, partial(marginal.to_parameters, rng=rng), marginal.guesses(), draws, rng
+        )
 
         # Given those three parameters, each group's mean is exactly normal.
         mu0, between, noise = parameters["mu0"], parameters["sigma0"] ** 2, parameters["sigma"] ** 2
-        group_means = rng.standard_normal((len(labels), draws))
+        group_means = standard_normal((len(labels), draws), rng)
         for size in np.unique(sizes):
             pull = noise / (noise + size * between)  # towards mu0
             trust, anchor = 1 - pull, pull * mu0
@@ -92,34 +98,61 @@ class Hierarchical(LocationScaleModel):
         return parameters | dict(zip(names, group_means, strict=True)), diagnostics
 
 
-def _marginal_density(sizes: np.ndarray, means: Array, within: float) -> sampler.Density:
-    """The posterior of mu0, sigma0 and sigma, with the groups' true means integrated out.
+class Marginal:
+    """The posterior with every mean integrated out, in the coordinates log sigma0, log sigma and log v.
 
-    A group's sample mean is then Normal(mu0, sqrt(sigma0^2 + sigma^2 / size)), so groups of one size enter
-    only through their number and the mean and scatter of their sample means.
+    A group's sample mean is Normal(mu0, sqrt(sigma0^2 + sigma^2 / size)), so groups of one size enter only
+    through their number and the mean and scatter of their sample means. The Student-t prior on mu0 is a
+    normal one whose variance v is InverseGamma(2, 200), and given v, mu0 integrates out as well.
     """
-    groups, within_df = len(sizes), sizes.sum() - len(sizes)
-    alike = {size: means[sizes == size] for size in np.unique(sizes)}
-    summaries = [(size, len(some), some.mean(), len(some) * some.var()) for size, some in alike.items()]
-    grand_mean, noise_share = means.mean(), np.mean(1 / sizes)
 
-    def log_posterior(parameters: Parameters) -> Array:
-        mu0, sigma0, noise = parameters["mu0"], parameters["sigma0"], parameters["sigma"] ** 2
-        deviance = within_df * np.log(noise) + within / noise
-        for size, count, mean, scatter in summaries:
-            variance = sigma0**2 + noise / size
-            deviance += count * np.log(variance) + (scatter + count * (mu0 - mean) ** 2) / variance
-        return -deviance / 2 - STUDENT_4.fall(mu0 / PRIOR_SCALE) - STUDENT_4.fall(sigma0 / PRIOR_SCALE)
+    def __init__(self, sizes: np.ndarray, means: Array, within: float) -> None:
+        self.means, self.within, self.within_df = means, within, int(sizes.sum()) - len(sizes)
+        alike = {float(size): means[sizes == size] for size in np.unique(sizes)}
+        self.sizes = np.array(list(alike))
+        self.counts, self.size_means, self.scatters = np.array(
+            [(len(some), some.mean(), len(some) * some.var()) for some in alike.values()]
+        ).T
 
-    def constrain(points: Array) -> tuple[Parameters, Array]:
-        # mu0 spreads with the two scales. Measuring it in units of its standard error undoes the funnel.
-        sigma0, sigma = np.exp(points[1:])
-        variance = (sigma0**2 + noise_share * sigma**2) / groups
-        error = np.sqrt(variance)
-        parameters = {"mu0": grand_mean + error * points[0], "sigma0": sigma0, "sigma": sigma}
-        return parameters, np.log(error) + points[1] + points[2]
+    def log_posterior(self, points: Array) -> Array:
+        sigma0, sigma, v = np.exp(points)
+        variances, estimate, error = self._pool(sigma0, sigma)
+        misses = self.scatters[:, None] + self.counts[:, None] * (self.size_means[:, None] - estimate) ** 2
+        deviance = np.sum(self.counts[:, None] * np.log(variances) + misses / variances, axis=0)
+        deviance += 2 * self.within_df * points[1] + self.within / sigma**2
+        deviance += np.log(1 + v / error) + estimate**2 / (v + error)
+        log_prior = -STUDENT_4.fall(sigma0 / PRIOR_SCALE) - 3 * points[2] - 2 * PRIOR_SCALE**2 / v
+        return log_prior - deviance / 2 + points.sum(axis=0)
 
-    sigma = np.sqrt(within / within_df) if within_df else means.std() or 1.0
-    centre = np.array([0, np.log(np.hypot(means.std(), sigma / np.sqrt(sizes.sum()))), np.log(sigma)])
-    spread = np.array([1, 1 / np.sqrt(groups), 1 / np.sqrt(within_df + 1)])
-    return sampler.Density(log_posterior, constrain, centre, spread)
+    def to_parameters(self, points: Array, rng: np.random.Generator) -> Parameters:
+        sigma0, sigma, v = np.exp(points)
+        _, estimate, error = self._pool(sigma0, sigma)
+        trust = v / (v + error)
+        mu0 = trust * estimate + np.sqrt(trust * error) * rng.standard_normal(len(v))
+        return {"mu0": mu0, "sigma0": sigma0, "sigma": sigma}
+
+    def guesses(self) -> list[Guess]:
+        """One for each way to account for the data: those that strain the priors give several peaks."""
+        groups, rows = len(self.means), len(self.means) + self.within_df
+        level, between = self.means.mean(), self.means.var()
+        noise = self.within / self.within_df if self.within_df else between or 1.0
+
+        # The data's overall level is put down to mu0, or else to the spread around a mu0 near 0.
+        accounts = [(between, PRIOR_SCALE**2 + level**2 / 4)]
+        if abs(level) > 2 * PRIOR_SCALE:
+            accounts.append((between + level**2, PRIOR_SCALE**2))
+        variances = []
+        for spread, v in accounts:
+            # That spread is put down to sigma0, or else to sigma.
+            variances.append((spread + noise / rows, noise, v))
+            if spread > (3 * PRIOR_SCALE) ** 2 or self.within_df < groups / 2:
+                variances.append((min(spread / 4 + noise / rows, PRIOR_SCALE**2), spread + noise, v))
+        deviations = [1 / np.sqrt(groups), 1 / np.sqrt(self.within_df + 1), 0.8]
+        return [Guess.around(np.log(values) * [0.5, 0.5, 1], deviations) for values in variances]
+
+    def _pool(self, sigma0: Array, sigma: Array) -> tuple[Array, Array, Array]:
+        """The variance of a sample mean for each size; the data's estimate of mu0, and its variance."""
+        variances = sigma0**2 + sigma**2 / self.sizes[:, None]
+        precisions = self.counts[:, None] / variances
+        error = 1 / precisions.sum(axis=0)
+        return variances, np.sum(self.size_means[:, None] * precisions, axis=0) * error, error

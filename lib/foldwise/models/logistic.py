@@ -5,12 +5,12 @@ import pandas as pd
 from scipy import special
 
 from foldwise.models import sampler
-from foldwise.models.arrays import Array, Parameters, row_blocks
+from foldwise.models.arrays import BLOCK_CELLS, Array, Parameters, log_product, row_blocks
 from foldwise.models.base import LogLikWriter, Model
 from foldwise.models.data import clean, refuse
 from foldwise.models.designs import uniform_design, with_intercept
 from foldwise.models.diagnostics import Diagnostics
-from foldwise.models.distributions import STUDENT_4
+from foldwise.models.proposal import Guess
 
 COEFFICIENTS = ("b1", "b2", "b3")
 
@@ -41,21 +41,28 @@ class Logistic(Model):
     ) -> tuple[Parameters, Diagnostics]:
         against = self._against(data)
 
-        def constrain(points: Array) -> tuple[Parameters, Array]:
-            # Separated data leave the prior's heavy tails in the posterior. Under sinh they become
-            # exponential, so the proposal covers them.
-            values = 2 * np.sinh(points)
-            return dict(zip(COEFFICIENTS, values, strict=True)), np.log(4 + values**2).sum(axis=0) / 2
+        # Separated data leave the prior's heavy tails in the posterior. In coordinates u, where
+        # coefficients = 2 sinh(u), those tails are exponential, so the proposal covers them.
+        def to_parameters(points: Array) -> Parameters:
+            return dict(zip(COEFFICIENTS, 2 * np.sinh(points), strict=True))
 
-        def log_posterior(parameters: Parameters) -> Array:
-            values = _stack(parameters)
-            total = -STUDENT_4.fall(values.copy()).sum(axis=0)
+        def log_posterior(points: Array) -> Array:
+            values = 2 * np.sinh(points)
+            # The prior is (4 + b^2)^(-5/2) and the Jacobian (4 + b^2)^(1/2).
+            total = -2 * log_product(4 + values**2)
             for block in row_blocks(len(total), len(against)):
-                total[block] -= _softplus(against @ values[:, block]).sum(axis=0)
+                factors = against @ values[:, block]
+                np.exp(factors, out=factors)
+                factors += 1
+                loss = log_product(factors)
+                overflowed = np.isinf(loss)
+                if overflowed.any():
+                    loss[overflowed] = _softplus(against @ values[:, block][:, overflowed]).sum(axis=0)
+                total[block] -= loss
             return total
 
-        spread = 1 / np.sqrt(4 + np.sum(against**2, axis=0) / 8)
-        return sampler.sample(sampler.Density(log_posterior, constrain, np.zeros(3), spread), draws, rng)
+        guess = Guess.around([0, 0, 0], 1 / np.sqrt(4 + np.sum(against**2, axis=0) / 8))
+        return sampler.sample(log_posterior, to_parameters, [guess], draws, rng)
 
     def log_lik_writer(self, parameters: Parameters, data: pd.DataFrame, target: str | None) -> LogLikWriter:
         against, values = self._against(data), _stack(parameters)
@@ -71,13 +78,18 @@ class Logistic(Model):
         one_is_rare = x @ values.mean(axis=1) < 0
         x[one_is_rare] *= -1
         rare = np.empty(len(x))
-        for rows in row_blocks(len(x), values.shape[1]):
+        # Single precision is good to 1e-6 here, and its exponential is much the faster.
+        x, values = x.astype(np.float32), values.astype(np.float32)
+        for rows in row_blocks(len(x), values.shape[1], 2 * BLOCK_CELLS):
             odds = x[rows] @ values
-            np.exp(np.minimum(odds, 700, out=odds), out=odds)
+            with np.errstate(over="ignore"):
+                np.exp(odds, out=odds)
             odds += 1
             rare[rows] = np.reciprocal(odds, out=odds).mean(axis=1)
+        for row in np.flatnonzero(rare < 1e-30):  # lost to underflow
+            rare[row] = special.expit(-(x[row] @ values).astype(float)).mean()
         truly = np.where(one_is_rare, chance, 1 - chance)
-        return -float(np.mean(truly * np.log(rare) + (1 - truly) * np.log1p(-rare)))
+        return -float(np.mean(special.xlogy(truly, rare) + (1 - truly) * np.log1p(-rare)))
 
     def entropy(self, data: pd.DataFrame, target: str | None) -> float:
         chance = _true_chance(data)

@@ -9,6 +9,7 @@ from foldwise.models.data import refuse
 from foldwise.models.designs import dose_design, true_saturation
 from foldwise.models.diagnostics import Diagnostics
 from foldwise.models.location_scale import Locations, LocationScaleModel
+from foldwise.models.proposal import Guess
 
 LARGEST_M, LARGEST_K = 20, 12
 
@@ -45,20 +46,29 @@ class MichaelisMenten(LocationScaleModel):
         means = np.bincount(dose_of_row, y) / counts
         scatter = np.sum((y - means[dose_of_row]) ** 2)
 
-        def log_posterior(parameters: Parameters) -> Array:
-            m, k, sigma = parameters["m"], parameters["k"], parameters["sigma"]
-            rss = np.full(len(m), scatter)
+        def residual_squares(m: Array, k: Array) -> Array:
+            total = np.full(len(m), scatter)
             for rows in row_blocks(len(doses), len(m)):
                 misses = _curve(doses[rows], m, k)
                 misses -= means[rows, None]
-                rss += counts[rows] @ np.square(misses, out=misses)
-            return -len(y) * np.log(sigma) - rss / (2 * sigma**2)
+                total += counts[rows].astype(float) @ np.square(misses, out=misses)
+            return total
 
-        centre = np.array([0, -1, np.log(y.std() / 2 or 1)])
-        parameters, diagnostics = sampler.sample(
-            sampler.Density(log_posterior, _constrain, centre, np.array([0.5, 1, 1])), draws, rng
-        )
-        if np.median(parameters["sigma"]) <= 1e-10 * np.abs(y).max() or not y.any():
+        # The coordinates are the logits of m and k within their ranges. Sigma is integrated out...
+        def log_posterior(points: Array) -> Array:
+            m, k = _from_logits(points)
+            log_jacobian = 2 * np.log(m * k) - points[0] - points[1]
+            return log_jacobian - (len(y) - 1) / 2 * np.log(residual_squares(m, k))
+
+        # ...and drawn exactly, given the other two.
+        def to_parameters(points: Array) -> Parameters:
+            m, k = _from_logits(points)
+            sigma = np.sqrt(residual_squares(m, k) / rng.chisquare(len(y) - 1, len(m)))
+            return {"m": m, "k": k, "sigma": sigma}
+
+        guess = Guess.around([0, -1], [0.5, 1])
+        parameters, diagnostics = sampler.sample(log_posterior, to_parameters, [guess], draws, rng)
+        if parameters["sigma"].min() <= 1e-10 * np.abs(y).max() or not y.any():
             raise ValueError("The rows lie exactly on one curve, with no noise, so sigma has no posterior.")
         return parameters, diagnostics
 
@@ -70,8 +80,5 @@ def _curve(x: Array, m: Array, k: Array) -> Array:
     return heights
 
 
-def _constrain(points: Array) -> tuple[Parameters, Array]:
-    """From the logits of m and k within their ranges, and log sigma."""
-    shares = 1 / (1 + np.exp(-points[:2]))
-    log_jacobian = 2 * np.log(shares[0] * shares[1]) - points[0] - points[1] + points[2]
-    return {"m": LARGEST_M * shares[0], "k": LARGEST_K * shares[1], "sigma": np.exp(points[2])}, log_jacobian
+def _from_logits(points: Array) -> tuple[Array, Array]:
+    return LARGEST_M / (1 + np.exp(-points[0])), LARGEST_K / (1 + np.exp(-points[1]))

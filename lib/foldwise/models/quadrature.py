@@ -13,6 +13,7 @@ FINEST_NODE_STEP = 0.004
 LOCATION_STEP = 0.06  # in units of the draw's own scale
 LOG_SCALE_STEP = 0.025
 MOST_BINS = 1000
+FEW_DRAWS = 500  # these are quicker to use as they are
 
 
 @dataclass(frozen=True)
@@ -54,25 +55,16 @@ class Mixture:
 
     def __init__(self, noise: Noise, scales: Array) -> None:
         self.noise = noise
+        self.scales = scales
         self.precisions = 1 / scales
+        self.width = 1 / self.precisions.mean()
         self.scale_bins, log_scales = _bin(np.log(scales), LOG_SCALE_STEP)
         self.scale_grid = np.exp(log_scales)
-        self.width = 1 / self.precisions.mean()
 
     def cross_entropy(self, locations: Array, truth: Truth, row: int) -> float:
         """-E[log predictive density] at one row, given each draw's location there."""
         centre = float(locations @ self.precisions) * self.width / len(locations)
-        offsets = locations - centre
-        offsets *= self.precisions
-        cells, offset_grid = _bin(offsets, LOCATION_STEP)
-        cells *= len(self.scale_grid)
-        cells += self.scale_bins
-        counts = np.bincount(cells)
-        filled = np.flatnonzero(counts)
-        offset_bins, scale_bins = np.divmod(filled, len(self.scale_grid))
-        scales = self.scale_grid[scale_bins]
-        centres = centre + offset_grid[offset_bins] * scales
-        shares = counts[filled] / len(locations)
+        centres, scales, shares = self._components(locations, centre)
 
         def log_predictive(y: Array) -> Array:
             terms = self.noise.log_density(y[:, None], centres, scales)
@@ -81,6 +73,34 @@ class Mixture:
             return peaks + np.log(np.exp(terms, out=terms) @ shares)
 
         return truth.cross_entropy(row, log_predictive, centre, self.width)
+
+    def _components(self, locations: Array, centre: float) -> tuple[Array, Array, Array]:
+        if len(locations) <= FEW_DRAWS:
+            return locations, self.scales, np.full(len(locations), 1 / len(locations))
+        offsets = locations - centre
+        offsets *= self.precisions
+        cells, offset_grid = _bin(offsets, LOCATION_STEP)
+        cells *= len(self.scale_grid)
+        cells += self.scale_bins
+        counts = np.bincount(cells)
+        filled = np.flatnonzero(counts > 0)
+        offset_bins, scale_bins = np.divmod(filled, len(self.scale_grid))
+        scales = self.scale_grid[scale_bins]
+        return centre + offset_grid[offset_bins] * scales, scales, counts[filled] / len(locations)
+
+
+def matched_subsample(values: Array, size: int) -> Array:
+    """About `size` evenly spaced columns, shifted and sheared to the mean and covariance of them all."""
+    step = values.shape[1] // size
+    if step < 2:
+        return values
+    some = values[:, ::step] - values[:, ::step].mean(axis=1, keepdims=True)
+    mean = values.mean(axis=1, keepdims=True)
+    # QR rather than a covariance matrix, which would square the ill conditioning of collinear predictors.
+    q, r = np.linalg.qr(some.T)
+    white_all = np.linalg.inv(r.T) @ (values - mean)
+    stretch = np.linalg.cholesky(white_all @ white_all.T * some.shape[1] / values.shape[1])
+    return mean + r.T @ stretch @ q.T
 
 
 def _bin(values: Array, widest_step: float) -> tuple[np.ndarray, Array]:

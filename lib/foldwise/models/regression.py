@@ -9,7 +9,7 @@ import pandas as pd
 from foldwise.models.arrays import Array, Parameters
 from foldwise.models.designs import dose_design, true_saturation, uniform_design, with_intercept
 from foldwise.models.diagnostics import Diagnostics, diagnose
-from foldwise.models.distributions import StudentT
+from foldwise.models.distributions import StudentT, standard_normal
 from foldwise.models.location_scale import Locations, LocationScaleModel, mean_over_rows
 
 
@@ -63,7 +63,7 @@ class NormalRegression(Regression):
     ) -> tuple[Parameters, Diagnostics]:
         fit = self.least_squares(data)
         sigma = np.sqrt(fit.rss / rng.chisquare(fit.df, draws))
-        values = fit.root @ rng.standard_normal((len(self.coefficients), draws))
+        values = fit.root @ standard_normal((len(self.coefficients), draws), rng)
         values *= sigma
         values += fit.coefficients[:, None]
         parameters = dict(zip(self.coefficients, values, strict=True), sigma=sigma)
