@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Parameters = dict[str, Array]  # one array of draws per parameter
+Seed = np.random.Generator | int | None
 
 # A block of this many numbers stays in a core's own cache between passes over it.
 BLOCK_CELLS = 2**16

@@ -3,13 +3,14 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from numbers import Integral
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from foldwise.models.arrays import BLOCK_CELLS, Array, Parameters, row_blocks
+from foldwise.models.arrays import BLOCK_CELLS, Array, Parameters, Seed, row_blocks
 from foldwise.models.data import clean
 from foldwise.models.diagnostics import Diagnostics, PoorFitWarning
 
@@ -19,7 +20,6 @@ LARGEST_MATRIX = 2**29  # numbers, which is 4 GB
 
 # Writes the log-likelihood of some rows into an array of rows x draws.
 LogLikWriter = Callable[[slice, Array], None]
-Seed = np.random.Generator | int | None
 
 
 class Model(ABC):
@@ -31,11 +31,11 @@ class Model(ABC):
     targets: tuple[str | None, ...] = (None,)
 
     @abstractmethod
-    def design(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
+    def design(self, n: int, rng: Seed) -> pd.DataFrame:
         """The predictors of n rows: the part of an experiment that stays fixed."""
 
     @abstractmethod
-    def simulate(self, design: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    def simulate(self, design: pd.DataFrame, rng: Seed) -> pd.DataFrame:
         """One data set from the true process: the predictors, `y` and `true_mean`."""
 
     def fit(self, data: pd.DataFrame, draws: int = 4000, rng: Seed = None) -> "Posterior":
@@ -112,7 +112,7 @@ class Posterior:
             f"R-hat {self.diagnostics.rhat:.3f}, ESS {self.diagnostics.ess:.0f}>"
         )
 
-    @property
+    @cached_property
     def draws(self) -> pd.DataFrame:
         return pd.DataFrame(self._parameters)
 

@@ -26,7 +26,7 @@ def clean(data: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
         cleaned[name] = _labels(column) if name == "group" else _numbers(column)
     if len(data) == 0:
         raise ValueError("data has no rows.")
-    return pd.DataFrame(cleaned)
+    return pd.DataFrame(cleaned, index=data.index)
 
 
 def refuse(values: pd.Series, bad: np.ndarray, expected: str) -> None:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from foldwise.models.arrays import Array
+from foldwise.models.arrays import Array, Seed
 from foldwise.models.base import require_count
 
 DOSES = (0.5, 1.0, 2.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 48.0)
 
 
-def uniform_design(n: int, rng: np.random.Generator) -> pd.DataFrame:
+def uniform_design(n: int, rng: Seed) -> pd.DataFrame:
     require_count("n", n, 1)
-    return pd.DataFrame(rng.uniform(-3, 3, (n, 2)), columns=["x1", "x2"])
+    return pd.DataFrame(np.random.default_rng(rng).uniform(-3, 3, (n, 2)), columns=["x1", "x2"])
 
 
 def dose_design(n: int) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from foldwise.models import sampler
-from foldwise.models.arrays import Array, Parameters
+from foldwise.models.arrays import Array, Parameters, Seed
 from foldwise.models.base import LARGEST_MATRIX, require_count
 from foldwise.models.diagnostics import Diagnostics
 from foldwise.models.distributions import NORMAL, STUDENT_4, standard_normal
@@ -31,7 +31,7 @@ class Hierarchical(LocationScaleModel):
     fewest_rows = 2
     true_scale = 2.0
 
-    def design(self, n: int, rng: np.random.Generator, groups: int = 10) -> pd.DataFrame:
+    def design(self, n: int, rng: Seed, groups: int = 10) -> pd.DataFrame:
         """n rows in all, shared as evenly as possible among groups 1, 2, ..."""
         require_count("groups", groups, 1)
         require_count("n", n, groups)
@@ -65,7 +65,9 @@ class Hierarchical(LocationScaleModel):
 
     def generalization_error(self, parameters: Parameters, data: pd.DataFrame, target: str | None) -> float:
         # Every row has the same prediction for a new group.
-        return super().generalization_error(parameters, data[:1] if target == "new_group" else data, target)
+        return super().generalization_error(
+            parameters, data.head(1) if target == "new_group" else data, target
+        )
 
     def sample(
         self, data: pd.DataFrame, draws: int, rng: np.random.Generator

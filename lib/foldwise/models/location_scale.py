@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from foldwise.models.arrays import Array, Parameters
+from foldwise.models.arrays import Array, Parameters, Seed
 from foldwise.models.base import LogLikWriter, Model
 from foldwise.models.data import clean
 from foldwise.models.distributions import NORMAL, Noise
@@ -35,7 +35,8 @@ class LocationScaleModel(Model):
     def truth(self, data: pd.DataFrame, target: str | None) -> Truth:
         return Truth(self.noise, data["true_mean"].to_numpy(), self.true_scale)
 
-    def simulate(self, design: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    def simulate(self, design: pd.DataFrame, rng: Seed) -> pd.DataFrame:
+        rng = np.random.default_rng(rng)
         mean = self.true_mean(clean(design, self.predictors), rng)
         return design.assign(y=mean + self.true_scale * self.noise.draw(len(mean), rng), true_mean=mean)
 
@@ -52,11 +53,9 @@ class LocationScaleModel(Model):
         return write
 
     def generalization_error(self, parameters: Parameters, data: pd.DataFrame, target: str | None) -> float:
-        locations, truth = self.locations(parameters, data, target), self.truth(data, target)
-        mixture = Mixture(self.noise, self.scales(parameters, target))
-        return mean_over_rows(
-            data, lambda row: mixture.cross_entropy(locations(slice(row, row + 1))[0], truth, row)
-        )
+        locations = self.locations(parameters, data, target)
+        mixture = Mixture(self.noise, self.scales(parameters, target), self.truth(data, target))
+        return mean_over_rows(data, lambda row: mixture.cross_entropy(locations(slice(row, row + 1))[0], row))
 
     def entropy(self, data: pd.DataFrame, target: str | None) -> float:
         return self.truth(data, target).entropy

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import special
 
 from foldwise.models import sampler
-from foldwise.models.arrays import BLOCK_CELLS, Array, Parameters, log_product, row_blocks
+from foldwise.models.arrays import BLOCK_CELLS, Array, Parameters, Seed, log_product, row_blocks
 from foldwise.models.base import LogLikWriter, Model
 from foldwise.models.data import clean, refuse
 from foldwise.models.designs import uniform_design, with_intercept
@@ -22,13 +22,13 @@ class Logistic(Model):
     predictors = ("x1", "x2")
     fewest_rows = 1
 
-    def design(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
+    def design(self, n: int, rng: Seed) -> pd.DataFrame:
         return uniform_design(n, rng)
 
-    def simulate(self, design: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    def simulate(self, design: pd.DataFrame, rng: Seed) -> pd.DataFrame:
         x = with_intercept(clean(design, self.predictors), self.predictors)
         chance = special.expit(x @ np.array([0.8, -1.1, 0.1]))
-        return design.assign(y=rng.binomial(1, chance), true_mean=chance)
+        return design.assign(y=np.random.default_rng(rng).binomial(1, chance), true_mean=chance)
 
     def read(self, data: pd.DataFrame) -> pd.DataFrame:
         rows = super().read(data)

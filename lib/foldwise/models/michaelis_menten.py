@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from foldwise.models import sampler
-from foldwise.models.arrays import Array, Parameters, row_blocks
+from foldwise.models.arrays import Array, Parameters, Seed, row_blocks
 from foldwise.models.data import refuse
 from foldwise.models.designs import dose_design, true_saturation
 from foldwise.models.diagnostics import Diagnostics
@@ -22,7 +22,7 @@ class MichaelisMenten(LocationScaleModel):
     fewest_rows = 3
     true_scale = 0.8
 
-    def design(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
+    def design(self, n: int, rng: Seed) -> pd.DataFrame:
         return dose_design(n)
 
     def true_mean(self, design: pd.DataFrame, rng: np.random.Generator) -> Array:

@@ -25,7 +25,7 @@ class Guess:
     root: Array
 
     @classmethod
-    def around(cls, centre: Sequence[float], spread: Sequence[float] | Array) -> "Guess":
+    def around(cls, centre: Sequence[float] | Array, spread: Sequence[float] | Array) -> "Guess":
         return cls(np.array(centre, dtype=float), np.diag(spread).astype(float))
 
     def draw(self, size: int, rng: np.random.Generator) -> Array:
@@ -76,16 +76,16 @@ def adapt(
         # Weighting against the whole mixture gives each guess the part of the posterior that it covers best.
         mixture = Proposal(guesses, np.full(len(guesses), 1 / len(guesses)))
         pilots = [guess.draw(size, rng) for guess in guesses]
-        log_weights = [mixture.log_weights(log_posterior, points) for points in pilots]
+        log_weights = np.array([mixture.log_weights(log_posterior, points) for points in pilots])
         guesses, tempered = zip(*map(_refit, pilots, log_weights), strict=True)
         good_rounds += not any(tempered)
         if good_rounds == 2:
             break
-    masses = np.exp(log_weights - np.max(log_weights)).sum(axis=1)
+    masses = np.exp(log_weights - log_weights.max()).sum(axis=1)
     masses /= masses.sum()
     kept = np.flatnonzero(masses > NEGLIGIBLE_MASS)
     shares = np.maximum(masses[kept], SMALLEST_SHARE)
-    return Proposal([guesses[index] for index in kept], shares / shares.sum())
+    return Proposal([guesses[index] for index in kept.tolist()], shares / shares.sum())
 
 
 def _refit(points: Array, log_weights: Array) -> tuple[Guess, bool]:

@@ -8,12 +8,11 @@ import numpy as np
 from foldwise.models.arrays import Array
 from foldwise.models.distributions import Noise
 
-WIDEST_NODE_STEP = 0.4
+WIDEST_NODE_STEP = 0.3
 FINEST_NODE_STEP = 0.004
-LOCATION_STEP = 0.06  # in units of the draw's own scale
-LOG_SCALE_STEP = 0.025
-MOST_BINS = 1000
-FEW_DRAWS = 500  # these are quicker to use as they are
+LOCATION_STEP = 0.1  # in units of the draw's own scale
+LOG_SCALE_STEP = 0.04
+MOST_BINS = 500
 
 
 @dataclass(frozen=True)
@@ -49,44 +48,44 @@ class Truth:
 class Mixture:
     """The posterior predictive: the average over all draws of location + scale x noise.
 
-    Draws that are nearly alike are counted together on a grid, which turns 40,000 components into
-    hundreds. Unlike thinning, this keeps the rare wide draws that make up the predictive's tails.
+    Draws that are nearly alike are merged into one at their average, which turns 40,000 components into
+    hundreds. Unlike thinning, this keeps intact the rare wide draws that make up the predictive's tails.
     """
 
-    def __init__(self, noise: Noise, scales: Array) -> None:
+    def __init__(self, noise: Noise, scales: Array, truth: Truth) -> None:
         self.noise = noise
-        self.scales = scales
+        self.truth = truth
         self.precisions = 1 / scales
         self.width = 1 / self.precisions.mean()
-        self.scale_bins, log_scales = _bin(np.log(scales), LOG_SCALE_STEP)
-        self.scale_grid = np.exp(log_scales)
+        # An overconfident predictive is judged far out in its tails, where small changes matter more.
+        self.fineness = min(self.width / truth.scale, 1)
+        self.scale_bins = _bins(np.log(scales), LOG_SCALE_STEP * self.fineness)
+        self.scale_bin_count = self.scale_bins.max() + 1
 
-    def cross_entropy(self, locations: Array, truth: Truth, row: int) -> float:
+    def cross_entropy(self, locations: Array, row: int) -> float:
         """-E[log predictive density] at one row, given each draw's location there."""
         centre = float(locations @ self.precisions) * self.width / len(locations)
-        centres, scales, shares = self._components(locations, centre)
-
-        def log_predictive(y: Array) -> Array:
-            terms = self.noise.log_density(y[:, None], centres, scales)
-            peaks = terms.max(axis=1)
-            terms -= peaks[:, None]
-            return peaks + np.log(np.exp(terms, out=terms) @ shares)
-
-        return truth.cross_entropy(row, log_predictive, centre, self.width)
-
-    def _components(self, locations: Array, centre: float) -> tuple[Array, Array, Array]:
-        if len(locations) <= FEW_DRAWS:
-            return locations, self.scales, np.full(len(locations), 1 / len(locations))
         offsets = locations - centre
         offsets *= self.precisions
-        cells, offset_grid = _bin(offsets, LOCATION_STEP)
-        cells *= len(self.scale_grid)
+        cells = _bins(offsets, LOCATION_STEP * self.fineness)
+        cells *= self.scale_bin_count
         cells += self.scale_bins
         counts = np.bincount(cells)
         filled = np.flatnonzero(counts > 0)
-        offset_bins, scale_bins = np.divmod(filled, len(self.scale_grid))
-        scales = self.scale_grid[scale_bins]
-        return centre + offset_grid[offset_bins] * scales, scales, counts[filled] / len(locations)
+        counts = counts[filled]
+        precisions = np.bincount(cells, self.precisions)[filled] / counts
+        offsets = np.bincount(cells, offsets)[filled] / counts
+        peaks = counts / len(cells) * precisions
+
+        def log_predictive(y: Array) -> Array:
+            z = np.multiply.outer(y - centre, precisions)
+            z -= offsets
+            falls = self.noise.fall(z)
+            least = falls.min(axis=1)  # taken out, so that the far tails do not underflow
+            np.subtract(least[:, None], falls, out=falls)
+            return self.noise.log_constant - least + np.log(np.exp(falls, out=falls) @ peaks)
+
+        return self.truth.cross_entropy(row, log_predictive, centre, self.width)
 
 
 def matched_subsample(values: Array, size: int) -> Array:
@@ -103,11 +102,8 @@ def matched_subsample(values: Array, size: int) -> Array:
     return mean + r.T @ stretch @ q.T
 
 
-def _bin(values: Array, widest_step: float) -> tuple[np.ndarray, Array]:
-    """Each value's bin, and the bins' midpoints. Overwrites the values."""
-    low, high = values.min(), values.max()
-    bins = min(max(int((high - low) / widest_step) + 1, 20), MOST_BINS)
-    step = max(high - low, 1e-12) / (bins - 0.01)
-    values -= low
-    values *= 1 / step
-    return values.astype(np.intp), low + step * (np.arange(bins) + 0.5)
+def _bins(values: Array, step: float) -> np.ndarray:
+    """Each value's bin, counted from 0."""
+    shifted = values - values.min()
+    shifted *= 1 / max(step, shifted.max() / MOST_BINS)
+    return shifted.astype(np.intp)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from foldwise.models.arrays import Array, Parameters
+from foldwise.models.arrays import Array, Parameters, Seed
 from foldwise.models.designs import dose_design, true_saturation, uniform_design, with_intercept
 from foldwise.models.diagnostics import Diagnostics, diagnose
 from foldwise.models.distributions import StudentT, standard_normal
@@ -106,7 +106,7 @@ class Plane(Regression):
     fewest_rows = 5
     true_scale = 2.5
 
-    def design(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
+    def design(self, n: int, rng: Seed) -> pd.DataFrame:
         return uniform_design(n, rng)
 
     def true_mean(self, design: pd.DataFrame, rng: np.random.Generator) -> Array:
@@ -128,7 +128,7 @@ class MisspecifiedLine(NormalRegression):
     fewest_rows = 4
     true_scale = 0.8
 
-    def design(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
+    def design(self, n: int, rng: Seed) -> pd.DataFrame:
         return dose_design(n)
 
     def true_mean(self, design: pd.DataFrame, rng: np.random.Generator) -> Array:
