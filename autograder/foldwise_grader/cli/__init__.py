@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from foldwise_grader.cli import learning, preparing
+from foldwise_grader.cli.study import study
 from foldwise_grader.errors import FoldwiseError
 
 app = typer.Typer(
@@ -13,10 +15,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(learning.learn)
+app.command()(preparing.init)
+app.command()(preparing.handout)
+app.command()(preparing.build)
+app.command()(study)
 
 
 def main() -> None:
     try:
         app()
-    except FoldwiseError as error:
+    except (FoldwiseError, OSError) as error:
         sys.exit(f"foldwise: {error}")

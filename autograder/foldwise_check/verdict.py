@@ -1,0 +1,137 @@
+"""What a check concludes, in both languages."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from foldwise_check.text import NOTHING, Text
+
+
+class Status(StrEnum):
+    RIGHT = "right"
+    NOT_ATTEMPTED = "not_attempted"
+    CRASHED = "crashed"
+    MISTAKE = "mistake"
+    WRONG = "wrong"
+    DELEGATED = "delegated"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    headline: Text
+    advice: Text = NOTHING
+    evidence: Text = NOTHING  # preformatted: an input and the values received and expected, or an error
+    mistake: str | None = None
+
+    @property
+    def right(self) -> bool:
+        return self.status is Status.RIGHT
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Verdict":
+        """The inverse of `dataclasses.asdict`."""
+        texts = (Text(*data[name]) for name in ("headline", "advice", "evidence"))
+        headline, advice, evidence = texts
+        return cls(Status(data["status"]), headline, advice, evidence, data["mistake"])
+
+
+RIGHT = Verdict(Status.RIGHT, Text("Correct.", "正解です。"))
+
+UNANSWERED = Verdict(
+    Status.NOT_ATTEMPTED,
+    Text("Not attempted yet.", "まだ解答されていません。"),
+    Text(
+        "Replace the line `raise NotImplementedError()` with your code, run that cell, then check again.",
+        "`raise NotImplementedError()` の行を自分のコードに置き換え、そのセルを実行してからもう一度チェックしてください。",
+    ),
+)
+
+DELEGATED = Verdict(
+    Status.DELEGATED,
+    Text("This hands the work to `foldwise.reference`.", "`foldwise.reference` に計算を任せています。"),
+    Text(
+        "That package holds the answers, so calling it earns nothing. Write the computation yourself.",
+        "このパッケージは解答そのものなので、呼び出しても得点にはなりません。計算を自分で書いてください。",
+    ),
+)
+
+ONLY_VISIBLE = Verdict(
+    Status.WRONG,
+    Text(
+        "Not yet: right on the visible cases, but not on new data.",
+        "公開されているケースでは正しいものの、新しいデータでは正しくありません。",
+    ),
+    Text(
+        "The task is the same; only the data differ. Look for a size or a value that is fixed in your code "
+        "and should come from the arguments.",
+        "課題は同じで、違うのはデータだけです。引数から求めるべきサイズや値が、コードに直接書かれていないか確認してください。",
+    ),
+)
+
+
+def undefined(name: str) -> Verdict:
+    return Verdict(
+        Status.NOT_ATTEMPTED,
+        Text("There is no function `{name}` yet.", "関数 `{name}` がまだ定義されていません。").fill(
+            name=name
+        ),
+        Text(
+            "Run the cell that defines it, and keep the name as given.",
+            "関数名は変えずに、定義しているセルを実行してください。",
+        ),
+    )
+
+
+def crashed(error: str, message: str, line: str, inputs: str) -> Verdict:
+    evidence = Text("{error}: {message}", "{error}: {message}")
+    if line:
+        evidence = Text(evidence.en + "\nat the line\n    {line}", evidence.ja + "\n該当する行\n    {line}")
+    return Verdict(
+        Status.CRASHED,
+        Text("Your function stopped with an error.", "関数がエラーで停止しました。"),
+        Text(
+            "Call it yourself on this input to see the whole traceback.",
+            "下の入力で自分で呼び出すと、トレースバックの全体を確認できます。",
+        ),
+        Text(evidence.en + "\n\n{inputs}", evidence.ja + "\n\n{inputs}").fill(
+            error=error, message=message, line=line, inputs=inputs
+        ),
+    )
+
+
+def no_result() -> Verdict:
+    return Verdict(
+        Status.WRONG,
+        Text("Not yet: your function returns nothing.", "関数が何も返していません。"),
+        Text(
+            "Printing a value does not hand it back. End the function with `return`.",
+            "`print` で表示しても値は返りません。関数の最後で `return` してください。",
+        ),
+    )
+
+
+def wrong_kind(wanted: Text, inputs: str, received: str) -> Verdict:
+    return Verdict(
+        Status.WRONG,
+        Text("Not yet: the result is not in the form asked for.", "戻り値の形式が課題の指定と異なります。"),
+        Text("The task asks for {wanted}.", "求められているのは{wanted}です。").fill(wanted=wanted),
+        Text("{inputs}\n\nyours:    {received}", "{inputs}\n\nあなたの結果: {received}").fill(
+            inputs=inputs, received=received
+        ),
+    )
+
+
+def wrong_value(inputs: str, fact: Text, received: Text, expected: Text) -> Verdict:
+    return Verdict(
+        Status.WRONG,
+        Text("Not yet: the result differs on this input.", "次の入力で、結果が期待される値と異なります。"),
+        Text(
+            "It matches no mistake that we know. Run your function on it, and print each step.",
+            "よくある間違いのどれにも当てはまりません。この入力で関数を実行し、途中の値を順に表示してみてください。",
+        ),
+        Text(
+            "{inputs}\n\n{fact}\n  yours:    {received}\n  expected: {expected}",
+            "{inputs}\n\n{fact}\n  あなたの結果: {received}\n  期待される値: {expected}",
+        ).fill(inputs=inputs, fact=fact, received=received, expected=expected),
+    )

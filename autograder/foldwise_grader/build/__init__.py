@@ -1,0 +1,1 @@
+"""From a lesson's master to its notebooks and frozen cases."""

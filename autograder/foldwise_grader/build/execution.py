@@ -1,0 +1,46 @@
+"""Running a lesson's solution in a real kernel, with the assertions behind its prose."""
+
+import re
+import subprocess
+import tempfile
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from foldwise_check.text import Language
+from foldwise_grader.build import notebooks
+from foldwise_grader.build.master import Code, Master
+from foldwise_grader.errors import FoldwiseError
+
+
+def run_notebook(notebook: NotebookNode) -> NotebookNode:
+    """Run All, in an empty folder. Raises CellExecutionError at the first traceback."""
+    with tempfile.TemporaryDirectory() as folder:
+        client = NotebookClient(notebook, timeout=300, record_timing=False, coalesce_streams=True)
+        # The kernel's own log is noise here; what the cells write still reaches their outputs.
+        return client.execute(cwd=folder, stderr=subprocess.DEVNULL)
+
+
+def executed_solution(master: Master, language: Language) -> NotebookNode:
+    # Without this, a printed solution that failed its check would just leave its section waiting.
+    names = [task.exercise.id for task in master.tasks]
+    all_right = Code(f"assert not [name for name in {names} if not check.verdict(name).right]", "claims")
+    notebook = notebooks.solution(
+        Master(master.name, [*master.blocks, all_right]), language, with_claims=True
+    )
+    try:
+        notebook = notebooks.without_claims(run_notebook(notebook))
+    except CellExecutionError as error:
+        plain = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        raise FoldwiseError(f"{master.name}: {plain}") from None
+
+    notebook.metadata.language_info = {"name": "python"}
+    for count, cell in enumerate((cell for cell in notebook.cells if cell.cell_type == "code"), start=1):
+        cell.execution_count = count
+        for output in cell.outputs:
+            if output.get("name") == "stderr":
+                raise FoldwiseError(f"{master.name}: this cell warns:\n{cell.source}\n{output.text}")
+            if "execution_count" in output:
+                output.execution_count = count
+    return notebook

@@ -1,0 +1,80 @@
+"""How an exercise is declared."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from foldwise_check.cases import Case
+from foldwise_check.readers import Reader, values
+from foldwise_check.text import Text
+
+Answer = Callable[..., Any]
+AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
+
+
+def between(rng: np.random.Generator, low: int, high: int) -> int:
+    """A size for a case, both ends included. Sizes vary so that none can be hard-coded."""
+    return int(rng.integers(low, high + 1))
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    catalogue: int | None
+    name: Text
+    seen: Text
+    advice: Text
+    by: Sequence[Text]
+    forms: Sequence[Answer]
+
+
+@dataclass
+class Exercise:
+    answer: Answer  # a reference function; its name is the exercise's id and its source the printed solution
+    label: str
+    title: Text
+    points: int
+    cases: Callable[[np.random.Generator], list[Case]]  # smallest first: verdicts quote the first that fails
+    hints: tuple[Text, Text, Text]  # the idea, the plan, the hard step
+    why: Text  # shown with the worked solution
+    reader: Reader = values
+    tolerance: float = 1e-6
+    variants: list[Answer] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return self.answer.__name__
+
+    def variant(self, function: AnyAnswer) -> AnyAnswer:
+        """Declare another right answer, whose result differs from the reference's."""
+        self.variants.append(function)
+        return function
+
+    def mistake(
+        self,
+        catalogue: int | None,
+        *,
+        name: Text,
+        seen: Text,
+        advice: Text,
+        by: Sequence[Text] = (),
+        also: Sequence[Answer] = (),
+    ) -> Callable[[AnyAnswer], AnyAnswer]:
+        """Declare a wrong answer.
+
+        `name` is a short noun phrase for reports. `seen` completes "Not yet: ..." with what was observed,
+        and `advice` says why it matters and gives one next step, without code. Both may quote, in braces,
+        the case's arguments and notes, the reader's details, `received` and `expected`.
+        `by` names the facts that are enough to identify the mistake. `also` lists other forms of it.
+        """
+
+        def register(function: AnyAnswer) -> AnyAnswer:
+            self.mistakes.append(
+                Mistake(function.__name__, catalogue, name, seen, advice, by, [function, *also])
+            )
+            return function
+
+        return register

@@ -1,0 +1,108 @@
+"""The students' bundle, built from an allow-list so that nothing gets in by accident."""
+
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+import foldwise
+import foldwise_check
+from foldwise_check.text import Language, Text
+from foldwise_grader import bundle
+
+FOLDER = "foldwise-course"
+SUFFIXES = {".py", ".csv", ".gz", ".json", ".md", ".npz", ".txt"}
+LIBRARIES = {
+    *("ipykernel", "ipython", "ipywidgets", "jupyterlab"),
+    *(
+        "joblib",
+        "matplotlib",
+        "numpy",
+        "pandas",
+        "rich",
+        "scikit-learn",
+        "scipy",
+        "statsmodels",
+        "threadpoolctl",
+    ),
+}
+
+PROJECT = """\
+[build-system]
+requires = ["hatchling>=1.27"]
+build-backend = "hatchling.build"
+
+[project]
+name = "foldwise-handout"
+version = "{version}"
+requires-python = "{python}"
+dependencies = {dependencies}
+
+[project.scripts]
+foldwise = "foldwise_check.launch:main"
+
+[tool.hatch.build.targets.wheel]
+packages = ["lib/foldwise", "lib/foldwise_check"]
+"""
+README = Text(
+    """\
+# Foldwise
+
+You need Python 3.11 or later. Open a terminal in this folder and run:
+
+    python run.py
+
+The first run installs what the lessons need into `.venv`, which takes a few minutes and a network.
+Every run opens JupyterLab on the `notebooks` folder. Start with lesson 01, and hand in the saved notebook.
+
+With an environment of your own, run `pip install .` here instead.
+""",
+    """\
+# Foldwise
+
+Python 3.11 以降が必要です。このフォルダでターミナルを開き、次を実行してください。
+
+    python run.py
+
+初回は必要なライブラリを `.venv` にインストールするため、ネットワーク接続と数分の時間が必要です。
+実行すると、JupyterLab で `notebooks` フォルダが開きます。レッスン 01 から始め、保存したノートブックを提出してください。
+
+自分の Python 環境を使う場合は、代わりにこのフォルダで `pip install .` を実行してください。
+""",
+)
+
+
+def student_files() -> Iterator[tuple[Path, Path]]:
+    """Each library file that a student may see, and its path from the import root."""
+    for package in (foldwise, foldwise_check):
+        folder = Path(package.__path__[0])
+        for path in sorted(folder.rglob("*")):
+            parts = path.relative_to(folder).parts
+            if path.suffix in SUFFIXES and parts[0] != "reference" and not any(p[0] == "." for p in parts):
+                yield path, path.relative_to(folder.parent)
+
+
+def write_handout(out: Path, language: Language) -> None:
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.writestr(f"{FOLDER}/README.md", README.into(language))
+        archive.writestr(f"{FOLDER}/pyproject.toml", _project())
+        for name in ("run.py", "LICENSE"):
+            archive.write(bundle.ROOT / name, f"{FOLDER}/{name}")
+        for lesson in bundle.lessons():
+            archive.write(bundle.student_notebook(lesson, language), f"{FOLDER}/notebooks/{lesson}.ipynb")
+        for path, relative in student_files():
+            archive.write(path, f"{FOLDER}/lib/{relative.as_posix()}")
+
+
+def _project() -> str:
+    project = metadata.metadata("foldwise")
+    required = [line for line in project.get_all("Requires-Dist", []) if "extra ==" not in line]
+    wanted = [line for line in required if re.split(r"[^\w-]", line)[0] in LIBRARIES]
+    return PROJECT.format(
+        version=project["Version"],
+        python=project["Requires-Python"],
+        dependencies=json.dumps(wanted, indent=4),
+    )

@@ -1,0 +1,83 @@
+"""`foldwise init`: making a class folder."""
+
+import logging
+import os
+import re
+import secrets
+import shutil
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import PyFileConfigLoader
+
+from foldwise_check.keys import dump_keys, public_keys
+from foldwise_check.text import Language
+from foldwise_grader import bundle
+from foldwise_grader.build import notebooks
+from foldwise_grader.build.generate import write_notebook
+from foldwise_grader.build.master import Master, read_master
+from foldwise_grader.course import CONFIG, COURSE_VARIABLE, Course
+from foldwise_grader.errors import FoldwiseError
+from foldwise_grader.exercises.freezing import hidden_key
+
+CONFIGURATION = """\
+import os
+from pathlib import Path
+
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "{course_id}"
+c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+
+# The hidden tests find this class's cases through this variable.
+os.environ["{variable}"] = c.CourseDirectory.root
+
+# By default anything on stderr, even a harmless warning, scores 0.
+c.IgnorePattern.enabled = True
+c.IgnorePattern.pattern = "(?s)."
+
+c.ExecutePreprocessor.timeout = 60
+"""
+
+
+def init_course(root: Path, language: Language, lessons: Sequence[str] = ()) -> Course:
+    masters = [read_master(bundle.master_path(lesson)) for lesson in lessons or bundle.lessons()]
+    course = Course(root.resolve())
+    if course.root.exists() and (not course.root.is_dir() or any(course.root.iterdir())):
+        raise FoldwiseError(
+            f"{root} already exists and is not an empty folder. Give a new one; nothing was changed."
+        )
+    try:
+        course.private.mkdir(parents=True, mode=0o700)
+        course.secret_path.write_text(secrets.token_hex(16), encoding="ascii")
+        course_id = re.sub(r"[^A-Za-z0-9_-]+", "_", course.root.name).strip("_") or "foldwise"
+        configuration = CONFIGURATION.format(course_id=course_id, variable=COURSE_VARIABLE)
+        (course.root / CONFIG).write_text(configuration, encoding="utf-8")
+        (course.root / "submitted").mkdir()
+        for master in masters:
+            add_assignment(course, master, language)
+    except BaseException:
+        shutil.rmtree(course.root, ignore_errors=True)  # it held nothing before, and half a course is a trap
+        raise
+    return course
+
+
+def add_assignment(course: Course, master: Master, language: Language) -> None:
+    secret, public = course.secret_path.read_text(encoding="ascii"), public_keys(master.name)
+    keys = [hidden_key(task.exercise, public[task.exercise.id], secret) for task in master.tasks]
+    course.keys_path(master.name).parent.mkdir(exist_ok=True)
+    course.keys_path(master.name).write_text(dump_keys(keys), encoding="utf-8")
+    write_notebook(
+        course.root / "source" / master.name / f"{master.name}.ipynb", notebooks.source(master, language)
+    )
+
+    # A new gradebook runs the `alembic` program, which is not on the path unless the environment is active.
+    os.environ["PATH"] = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ.get('PATH', '')}"
+    config = PyFileConfigLoader(str(course.root / CONFIG)).load_config()
+    directory = CourseDirectory(config=config, assignment_id=master.name)
+    release = GenerateAssignment(coursedir=directory, config=config)
+    release.log.setLevel(logging.ERROR)
+    release.start()

@@ -1,0 +1,62 @@
+"""The plain data that passes between the grader's stages: repair -> run -> record -> feedback."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from foldwise_check.keys import Key
+from foldwise_check.text import Language, Text
+from foldwise_check.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class MasterNotebook:
+    """One notebook of an assignment, as released but with its hidden tests: it holds no solution."""
+
+    name: str  # without .ipynb
+    notebook: NotebookNode
+    keys: dict[str, Key]  # by the grade_id of the test cell; empty in a plain nbgrader assignment
+    support_files: dict[str, Path]  # the instructor's data and helpers, by path relative to the notebook
+
+
+class Origin(StrEnum):
+    """Where a cell of a repaired notebook came from. Kept in `cell.metadata["foldwise"]["origin"]`."""
+
+    MASTER = "master"  # a test or another locked cell, as the master has it
+    GIVEN = "given"  # an unlocked cell of the master's that the student left as it was
+    ANSWER = "answer"  # the student's source under the master's metadata
+    STUDENT = "student"  # a cell that the student added or edited
+
+
+@dataclass
+class Repaired:
+    """A submission rebuilt against its master. Every graded cell of the master appears exactly once."""
+
+    notebook: NotebookNode  # valid for nbformat and nbgrader; no outputs, and none of the student's metadata
+    language: Language = "en"
+    own_files: dict[str, Path] = field(default_factory=dict)  # the student's other files, by relative path
+    repairs: list[Text] = field(default_factory=list)
+    doubts: list[Text] = field(default_factory=list)  # each is a reason for the status `review`
+
+
+class Refused(Exception):
+    """The submission cannot be graded at all."""
+
+    def __init__(self, cause: Text) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+
+@dataclass(frozen=True)
+class Mark:
+    score: float
+    verdict: Verdict  # safe to show to the student: it quotes no hidden test or case
+
+
+@dataclass
+class Graded:
+    notebook: NotebookNode  # the repaired notebook with its outputs, which are still untrusted
+    marks: dict[str, Mark]  # one for every test cell, by grade_id
+    doubts: list[Text] = field(default_factory=list)

@@ -1,0 +1,92 @@
+"""Small learners with scikit-learn's `fit` and `predict`, quick enough to refit thousands of times."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+class SupportsFitPredict(Protocol):
+    def fit(self, X: Any, y: Any, /) -> Any: ...
+
+    def predict(self, X: Any, /) -> Any: ...
+
+
+def as_columns(X: ArrayLike) -> np.ndarray:
+    """One row per observation; a flat array is a single predictor."""
+    values = np.asarray(X, dtype=float)
+    return values[:, None] if values.ndim == 1 else values
+
+
+@dataclass
+class Regressor:
+    """What scikit-learn's tools ask of a learner, without the second that importing them takes."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **params: Any) -> Self:
+        vars(self).update(params)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import RegressorTags, Tags, TargetTags
+
+        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+
+@dataclass
+class LeastSquares(Regressor):
+    """Linear regression with an intercept. Given no columns, it predicts the mean."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = as_columns(X), np.ravel(y)
+        centre = X.mean(axis=0)
+        # Equal column lengths keep a predictor in tiny units from being discarded as rounding error.
+        lengths = np.linalg.norm(X - centre, axis=0)
+        lengths[np.ptp(X, axis=0) == 0] = np.inf
+        self.coef_ = np.linalg.lstsq((X - centre) / lengths, y - y.mean())[0] / lengths
+        self.intercept_ = y.mean() - centre @ self.coef_
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        return self.intercept_ + as_columns(X) @ self.coef_
+
+
+@dataclass
+class Polynomial(Regressor):
+    """Least-squares polynomial in one predictor, in a basis that stays accurate at any scale of x."""
+
+    degree: int
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self.curve_ = np.polynomial.Legendre.fit(_one_predictor(X), np.ravel(y), self.degree)
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        return self.curve_(_one_predictor(X))
+
+
+@dataclass
+class NearestNeighbours(Regressor):
+    """Predicts the mean response of the k closest training rows, by Euclidean distance."""
+
+    k: int
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self.X_, self.y_ = as_columns(X), np.ravel(y)
+        if not 1 <= self.k <= len(self.y_):
+            raise ValueError(f"k must be between 1 and the {len(self.y_)} training rows, but is {self.k}.")
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        distances = (((self.X_ - row) ** 2).sum(axis=1) for row in as_columns(X))
+        return np.array([self.y_[np.argsort(d, kind="stable")[: self.k]].mean() for d in distances])
+
+
+def _one_predictor(X: ArrayLike) -> np.ndarray:
+    columns = as_columns(X)
+    if columns.ndim != 2 or columns.shape[1] != 1:
+        raise ValueError(f"A polynomial takes one predictor, but X has shape {columns.shape}.")
+    return columns[:, 0]

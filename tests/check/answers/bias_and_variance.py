@@ -1,0 +1,46 @@
+import statistics
+
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_frame(predictions, truth):
+    table = pd.DataFrame(predictions)
+    return ((table.mean() - truth) ** 2).mean(), table.var().mean()
+
+
+def right_by_subtraction(predictions, truth):
+    variance = predictions.var(axis=0).mean()
+    return np.array([np.mean((predictions - truth) ** 2) - variance, variance])
+
+
+def right_loop(predictions, truth):
+    biases, variances = [], []
+    for column, target in zip(predictions.T.tolist(), truth, strict=True):
+        biases.append((statistics.fmean(column) - target) ** 2)
+        variances.append(statistics.pvariance(column))
+    return [statistics.fmean(biases), statistics.fmean(variances)]
+
+
+@diagnosed("total_error_as_bias")
+def wrong_each_row_against_truth(predictions, truth):
+    errors = [np.mean((row - truth) ** 2) for row in predictions]
+    return np.mean(errors), pd.DataFrame(predictions).var().mean()
+
+
+@diagnosed("variance_along_curve")
+def wrong_axis(predictions, truth):
+    table = pd.DataFrame(predictions)
+    return ((table.mean() - truth) ** 2).mean(), table.var(axis=1).mean()
+
+
+@diagnosed("square_of_mean_bias")
+def wrong_bracket(predictions, truth):
+    return (predictions.mean() - truth.mean()) ** 2, predictions.var(axis=0).mean()
+
+
+@diagnosed(None)
+def wrong_sums(predictions, truth):
+    return ((predictions.mean(axis=0) - truth) ** 2).sum(), predictions.var(axis=0).sum()

@@ -1,0 +1,59 @@
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_in_place(y, y_pred):
+    y -= y_pred.reshape(y.shape)
+    return float(y @ y) / y.size
+
+
+def right_sklearn(y, y_pred):
+    from sklearn.metrics import mean_squared_error
+
+    return mean_squared_error(y, y_pred)
+
+
+def right_frame(y, y_pred):
+    table = pd.DataFrame({"y": y, "fitted": y_pred.flatten()})
+    return ((table.y - table.fitted) ** 2).mean()
+
+
+def right_loop(y, y_pred):
+    total = 0
+    for i in range(len(y)):
+        total += (y[i] - y_pred[i]) ** 2
+    return total / len(y)
+
+
+@diagnosed("sum_for_mean")
+def wrong_loop_never_divides(y, y_pred):
+    return sum((y[i] - y_pred[i]) ** 2 for i in range(len(y)))
+
+
+@diagnosed("root_taken")
+def wrong_norm(y, y_pred):
+    return np.linalg.norm(y - y_pred.flatten()) / np.sqrt(len(y))
+
+
+@diagnosed("absolute_error")
+def wrong_library_function(y, y_pred):
+    from sklearn.metrics import mean_absolute_error
+
+    return mean_absolute_error(y, y_pred)
+
+
+@diagnosed("error_variance")
+def wrong_series_variance(y, y_pred):
+    return pd.Series(y - y_pred.squeeze()).var()
+
+
+@diagnosed("all_pairs")
+def wrong_ignores_columns(y, y_pred):
+    return np.square(y - y_pred).mean()
+
+
+@diagnosed(None)
+def wrong_difference_of_squares(y, y_pred):
+    return np.mean(y**2 - y_pred.ravel() ** 2)

@@ -1,0 +1,52 @@
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_sklearn(y, y_pred):
+    from sklearn.metrics import r2_score
+
+    return r2_score(y, y_pred)
+
+
+def right_series(y, y_pred):
+    y = pd.Series(y)
+    return 1 - (y - y_pred).pow(2).mean() / y.var(ddof=0)
+
+
+def right_loop(y, y_pred):
+    mean = sum(y) / len(y)
+    left, total = 0, 0
+    for observed, predicted in zip(y, y_pred, strict=True):
+        left += (observed - predicted) ** 2
+        total += (observed - mean) ** 2
+    print(left, total)
+    return (total - left) / total
+
+
+@diagnosed("squared_correlation")
+def wrong_correlation(y, y_pred):
+    return pd.Series(y).corr(pd.Series(y_pred)) ** 2
+
+
+@diagnosed("wrong_baseline")
+def wrong_arguments_swapped(y, y_pred):
+    from sklearn.metrics import r2_score
+
+    return r2_score(y_pred, y)
+
+
+@diagnosed("residual_variance")
+def wrong_variances(y, y_pred):
+    return 1 - pd.Series(y - y_pred).var() / pd.Series(y).var()
+
+
+@diagnosed("unexplained_share")
+def wrong_ratio(y, y_pred):
+    return np.mean((y - y_pred) ** 2) / np.var(y)
+
+
+@diagnosed(None)
+def wrong_clipped_at_zero(y, y_pred):
+    return max(0, 1 - np.mean((y - y_pred) ** 2) / np.var(y))

@@ -1,0 +1,74 @@
+"""Every exercise against simulated students: no false pass, no false fail, no wrong diagnosis."""
+
+import copy
+import json
+import re
+
+import pytest
+
+from foldwise import reference
+from foldwise_check.judge import judge
+from foldwise_check.keys import public_keys
+from foldwise_check.probe import probe
+from foldwise_check.verdict import ONLY_VISIBLE, Status
+from foldwise_grader import bundle
+from foldwise_grader.exercises import find_exercise
+from foldwise_grader.exercises.freezing import hidden_key, public_key
+from tests.check.simulated import answers
+
+SEEDS = 20
+KEYS = {name: key for lesson in bundle.lessons() for name, key in public_keys(lesson).items()}
+JAPANESE = re.compile("[ぁ-んァ-ン一-龯]")
+
+every_exercise = pytest.mark.parametrize("name", KEYS)
+
+
+def verdict_on(key, function):
+    # Through JSON, as observations come from the sandbox.
+    observations = probe(function, key.cases, allow_reference=True)
+    return judge(key, json.loads(json.dumps(observations)))
+
+
+@every_exercise
+def test_simulated_answers_get_their_verdicts_on_every_seed(name):
+    right, wrong = answers(name, "right"), answers(name, "wrong")
+    assert len(right) >= 3 and len(wrong) >= 3
+    exercise, shipped = find_exercise(name), KEYS[name]
+    keys = [shipped, hidden_key(exercise, shipped, "a class's secret")]
+    keys += [public_key(exercise, shipped.section, f"seed {seed}") for seed in range(SEEDS)]
+    for key in keys:
+        for function in right:
+            verdict = verdict_on(key, function)
+            assert verdict.right, (function.__name__, verdict)
+        for function in wrong:
+            verdict = verdict_on(key, function)
+            assert verdict.status in (Status.MISTAKE, Status.WRONG), (function.__name__, verdict)
+            assert verdict.mistake == function.diagnosis, (function.__name__, verdict)
+
+
+@every_exercise
+def test_replaying_the_visible_results_fails_the_hidden_cases(name):
+    public = KEYS[name]
+    hidden = hidden_key(find_exercise(name), public, "a class's secret")
+    memorised = public.right[0]
+    assert judge(public, memorised).right
+    replayed = [copy.deepcopy(memorised[n % len(memorised)]) for n in range(len(hidden.cases))]
+    assert judge(hidden, replayed) == ONLY_VISIBLE
+
+
+@every_exercise
+def test_handing_the_work_to_the_reference_earns_nothing(name):
+    borrowed = getattr(reference, name)
+    for function in (borrowed, lambda *arguments: borrowed(*arguments)):
+        assert judge(KEYS[name], probe(function, KEYS[name].cases)).status is Status.DELEGATED
+
+
+@every_exercise
+def test_each_mistake_and_hint_speaks_both_languages(name):
+    key = KEYS[name]
+    assert len(key.mistakes) >= 2 and len(key.hints) == 3
+    verdicts = [judge(key, mistake.forms[0]) for mistake in key.mistakes]
+    texts = [key.title, key.section, *key.hints, *(mistake.name for mistake in key.mistakes)]
+    for text in texts + [verdict.headline for verdict in verdicts] + [verdict.advice for verdict in verdicts]:
+        assert text.en and not JAPANESE.search(text.en), text
+        assert JAPANESE.search(text.ja), text
