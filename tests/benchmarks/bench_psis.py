@@ -1,6 +1,7 @@
 """CPU time of psis_loo beside the installed ArviZ's loo. Run: python tests/benchmarks/bench_psis.py
 
-ArviZ 1 needs Python 3.12; on 3.11 the newest is 0.23. Either works here.
+ArviZ 1 needs Python 3.12; on 3.11 the newest is 0.23. Either works here. ArviZ 1 rounds the tail's length
+down where R's loo and Foldwise round it up, which shows in the last column.
 """
 
 import time

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy import signal
+from scipy import signal, stats
 from scipy.special import logsumexp
 
 from foldwise.psis import ReliabilityWarning, smooth
@@ -144,17 +144,20 @@ def test_fast_path_agrees_with_the_formulas(draws):
     assert (log_lik == before).all()
 
 
-def test_r_eff_matches_arviz():
+def test_long_chains_with_r_eff_match_r():
+    z = stats.norm.ppf(np.arange(1, 40_001) * 0.6180339887498949 % 1)
+    loo = psis_loo(-0.5 * (1 + np.outer(z, [0.2, 0.5, 0.7, 1.0])) ** 2, r_eff=[0.3, 1.4, 0.3, 0.001])
+    # From loo 2.9.0, given the same matrix.
+    close(loo.pointwise, [-0.54122330402, -0.80954867027, -1.29723567094, -3.94213138677])
+    close(loo.pareto_k, [0.03590513344, 0.34473361339, 0.64645519991, 1.26177014246])
+    close(loo.n_eff, [11459.04063696462, 28676.97490961870, 622.45108409935, 0.01640637802])
+    close(loo.pointwise_mcse, [0.00198304692, 0.00412450202, 0.03900922553, 2.03119706097])
+
+
+def arviz_results(**groups):
     import arviz
 
-    log_lik = np.column_stack([normal_log_lik(12_000, 5), 30 * normal_log_lik(12_000, 1, spread=1)])
-    r_eff = [0.3, 1.4, 0.3, 0.001, 1.0, 0.3]
-    loo = psis_loo(log_lik, r_eff=r_eff)
-    for i, column in enumerate(log_lik.T):
-        with np.errstate(over="ignore"):
-            log_weights, k = arviz.psislw(-column, reff=r_eff[i])
-        close([loo.pointwise[i], loo.pareto_k[i]], [logsumexp(log_weights + column), float(k)])
-        assert_allclose(loo.n_eff[i], r_eff[i] / np.exp(2 * log_weights).sum())
+    return arviz.from_dict(**groups) if arviz.__version__ < "1" else arviz.from_dict(groups)
 
 
 def test_relative_efficiency_of_autoregressive_chains():
@@ -165,11 +168,9 @@ def test_relative_efficiency_of_autoregressive_chains():
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_every_layout_gives_the_same_answer(criterion):
-    import arviz
-
     matrix = MATRICES["s4000"]
     chains = matrix.reshape(4, 1000, 12)
-    results = arviz.from_dict(log_likelihood={"y": chains.reshape(4, 1000, 3, 4)})
+    results = arviz_results(log_likelihood={"y": chains.reshape(4, 1000, 3, 4)})
     named = results.log_likelihood["y"]
     layouts = [
         chains,
@@ -177,7 +178,6 @@ def test_every_layout_gives_the_same_answer(criterion):
         matrix.tolist(),
         pd.DataFrame(matrix),
         results,
-        results.to_datatree(),
         results.log_likelihood,
         named.transpose("y_dim_0", "draw", "y_dim_1", "chain"),
         named.stack(sample=("chain", "draw")),
@@ -189,14 +189,12 @@ def test_every_layout_gives_the_same_answer(criterion):
 
 
 def test_ambiguous_arviz_input_is_refused():
-    import arviz
-
     values = np.zeros((2, 50, 3))
-    two = arviz.from_dict(log_likelihood={"y": values, "z": values})
+    two = arviz_results(log_likelihood={"y": values, "z": values})
     with pytest.raises(ValueError, match=r"\['y', 'z'\]"):
         psis_loo(two)
     with pytest.raises(ValueError, match="no log_likelihood"):
-        psis_loo(arviz.from_dict(posterior={"mu": values}))
+        psis_loo(arviz_results(posterior={"mu": values}))
     with pytest.raises(ValueError, match="iteration"):
         psis_loo(two.log_likelihood["y"].rename(draw="iteration"))
 

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -106,10 +107,8 @@ def plan(settings: Settings) -> list[Batch]:
     batches = []
     for experiment, model, n, groups in _configurations(settings):
         repeats = range(settings.replications)
-        if experiment == "noise":
-            fits = tuple((dataset, seed) for dataset in range(NOISE_DATASETS) for seed in repeats)
-        else:
-            fits = tuple((dataset, 0) for dataset in repeats)
+        datasets, seeds = (range(NOISE_DATASETS), repeats) if experiment == "noise" else (repeats, range(1))
+        fits = tuple(product(datasets, seeds))
         size = max(1, min(FITS_PER_BATCH, COST_PER_BATCH // _cost_of_fit(model, n, settings.draws)))
         batches += [
             Batch(experiment, model, n, groups, settings.draws, settings.seed, fits[start : start + size])

@@ -54,7 +54,7 @@ def run_study(
                 return results
             store.finish(folder, record | usage | {"numpy": np.__version__}, results)
     for leftover in folder.glob(f"{store.CHECKPOINT}*"):
-        leftover.unlink()
+        leftover.unlink(missing_ok=True)
     return store.load_results(folder)
 
 
