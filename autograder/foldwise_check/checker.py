@@ -5,6 +5,7 @@ import os
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from IPython.display import display
 
@@ -117,13 +118,24 @@ class Checker:
     def solution(self, exercise: str) -> None:
         """Show the worked solution and why it works, where this copy of the course has it."""
         key = self._key(exercise)
+        if worked := self._worked():
+            entry, headline = worked["exercises"][key.id], SOLUTION.fill(heading=key.heading)
+            why = Text(*entry["why"]).into(self.language)
+            display(Card(BLUE, headline.into(self.language), why, entry["code"]))
+
+    def rubric(self) -> None:
+        """Show the written question's model answer and rubric, where this copy of the course has them."""
+        if worked := self._worked():
+            for guide in worked["written"]:
+                text = Text(*guide).into(self.language)
+                display({"text/markdown": text, "text/plain": text}, raw=True)
+
+    def _worked(self) -> dict[str, Any] | None:
         path = WORKED_SOLUTIONS / f"{self.lesson}.json"
-        if not path.is_file():
-            display(Card(GREY, NO_SOLUTIONS.into(self.language)))
-            return
-        worked = json.loads(path.read_bytes())[key.id]
-        headline = SOLUTION.fill(heading=key.heading).into(self.language)
-        display(Card(BLUE, headline, Text(*worked["why"]).into(self.language), worked["code"]))
+        if path.is_file():
+            return json.loads(path.read_bytes())
+        display(Card(GREY, NO_SOLUTIONS.into(self.language)))
+        return None
 
     def _key(self, exercise: str) -> Key:
         name = getattr(exercise, "__name__", exercise)

@@ -26,6 +26,7 @@ LIBRARIES = {
         "scipy",
         "statsmodels",
         "threadpoolctl",
+        "psutil",
     ),
 }
 

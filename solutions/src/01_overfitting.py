@@ -35,6 +35,7 @@ import pandas as pd
 from IPython.display import display
 
 from foldwise.datasets import load_auto, make_toy_cubic, true_cubic
+from foldwise.explorer import explore
 from foldwise.learners import Polynomial
 from foldwise.plots import use_course_style
 from foldwise_check import Checker
@@ -78,7 +79,7 @@ fig, ax = plt.subplots()
 ax.scatter(x, y, color="0.25", label="what the model sees")
 ax.plot(grid, true_cubic(grid), "--", color="0.55", label="the signal")
 ax.set(xlabel="x", ylabel="y", title="Thirty noisy observations of a cubic")
-ax.legend()
+ax.legend(loc="lower center", frameon=True)
 plt.show()
 
 # %% [markdown] lang="en"
@@ -250,15 +251,16 @@ r"""
 # %%
 wider = np.linspace(0, 2.5, 251)
 
-fig, ax = plt.subplots(figsize=(7, 4.2))
-ax.axvspan(2, 2.5, color="0.95", zorder=0)
-ax.text(2.25, 1.55, "no data here", ha="center", color="0.4")
-ax.scatter(x, y, color="0.25")
-ax.plot(wider, true_cubic(wider), "--", color="0.55", label="the signal")
-for K in [3, 5, 9]:
-    ax.plot(wider, Polynomial(K).fit(x, y).predict(wider), label=f"K = {K}")
-ax.set(xlim=(0, 2.5), ylim=(-1.5, 1.8), xlabel="x", ylabel="y", title="Three fits to the same 30 points")
-ax.legend(loc="lower left", ncols=4)
+fig, (near, far) = plt.subplots(1, 2, figsize=(10, 4), width_ratios=[2, 1])
+for ax in (near, far):
+    ax.axvspan(2, 2.5, color="0.95", zorder=0)
+    ax.scatter(x, y, color="0.25")
+    ax.plot(wider, true_cubic(wider), "--", color="0.55", label="the signal")
+    for K in [3, 5, 9]:
+        ax.plot(wider, Polynomial(K).fit(x, y).predict(wider), label=f"K = {K}")
+near.set(xlim=(0, 2.5), ylim=(-1.5, 1.8), xlabel="x", ylabel="y", title="Three fits to the same points")
+far.set(xlim=(1.8, 2.5), ylim=(-20, 3), xlabel="x", title="Past the data, on a taller scale")
+near.legend(loc="lower left", ncols=4)
 plt.show()
 
 # %% role="claims"
@@ -465,6 +467,35 @@ coefficient, useful or not. That price is roughly the noise variance divided by 
 **A term earns its place only if it removes more squared bias than it adds variance.** With more data the price falls, and you
 can afford a richer model.
 
+Try it. Set the degree to 9 and step through a few samples. Then lower the noise, or raise the number of points, and step
+through them again.
+"""
+
+# %% [markdown] lang="ja" translates="2acb9fcf"
+r"""
+3 次式は真の曲線をそのまま表せるので、バイアスは 3 次で消えます。一方の分散は、係数が役に立つかどうかに関係なく、1 つ増えるごとに0.003 程度増えます。この代償は、おおよそノイズの分散を点の数で割った値 $0.09 / 30$ です。**項を加える価値があるのは、分散の増加よりもバイアスの二乗の減少が大きいときだけです。** データが増えれば代償は小さくなり、より複雑なモデルを使えるようになります。
+
+試してみましょう。次数を 9 にして、標本（sample）をいくつか切り替えてください。次にノイズを小さくするか点の数を増やして、もう一度切り替えてみてください。
+"""
+
+
+# %%
+def draw_fit(degree=9, noise=0.3, points=30, sample=1):
+    data = make_toy_cubic(points, noise, rng=sample)
+    curve = Polynomial(degree).fit(data["x"], data["y"]).predict(grid)
+    gap = np.mean((curve - true_cubic(grid)) ** 2)
+    fig, ax = plt.subplots()
+    ax.scatter(data["x"], data["y"], color="0.25", s=12)
+    ax.plot(grid, true_cubic(grid), "--", color="0.55")
+    ax.plot(grid, curve)
+    ax.set(xlabel="x", ylabel="y", ylim=(-2, 2.5), title=f"Mean squared gap from the signal: {gap:.4f}")
+    return fig
+
+
+explore(draw_fit, degree=range(13), noise=[0.05, 0.3, 0.6], points=[15, 30, 100, 500], sample=range(1, 21))
+
+# %% [markdown] lang="en"
+r"""
 ## Extrapolation is a danger of its own
 
 Between 0 and 2, degree 9 costs a little. Earlier, at $x = 2.5$, it cost a fortune. Was that just one unlucky sample?
@@ -472,10 +503,8 @@ We ask all 500 researchers for a prediction at three points, and take the typica
 from the signal.
 """
 
-# %% [markdown] lang="ja" translates="893f0f04"
+# %% [markdown] lang="ja" translates="f9ec815d"
 r"""
-3 次式は真の曲線をそのまま表せるので、バイアスは 3 次で消えます。一方の分散は、係数が役に立つかどうかに関係なく、1 つ増えるごとに0.003 程度増えます。この代償は、おおよそノイズの分散を点の数で割った値 $0.09 / 30$ です。**項を加える価値があるのは、分散の増加よりもバイアスの二乗の減少が大きいときだけです。** データが増えれば代償は小さくなり、より複雑なモデルを使えるようになります。
-
 ## 外挿には別の危険がある
 
 0 から 2 の範囲では、9 次式の損失はわずかです。しかし先ほど、$x = 2.5$ では桁違いに外れました。あれは運の悪い標本だっただけでしょうか。500 人全員に 3 つの点で予測してもらい、シグナルからの典型的なずれ（二乗平均平方根）を求めます。

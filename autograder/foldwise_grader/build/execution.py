@@ -13,11 +13,15 @@ from foldwise_grader.build import notebooks
 from foldwise_grader.build.master import Code, Master
 from foldwise_grader.errors import FoldwiseError
 
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
 
 def run_notebook(notebook: NotebookNode) -> NotebookNode:
     """Run All, in an empty folder. Raises CellExecutionError at the first traceback."""
     with tempfile.TemporaryDirectory() as folder:
-        client = NotebookClient(notebook, timeout=300, record_timing=False, coalesce_streams=True)
+        client = NotebookClient(
+            notebook, timeout=300, record_timing=False, coalesce_streams=True, store_widget_state=False
+        )
         # The kernel's own log is noise here; what the cells write still reaches their outputs.
         return client.execute(cwd=folder, stderr=subprocess.DEVNULL)
 
@@ -38,6 +42,8 @@ def executed_solution(master: Master, language: Language) -> NotebookNode:
     notebook.metadata.language_info = {"name": "python"}
     for count, cell in enumerate((cell for cell in notebook.cells if cell.cell_type == "code"), start=1):
         cell.execution_count = count
+        # Sliders need a live kernel. The figure that they control is an output of its own, and stays.
+        cell.outputs = [output for output in cell.outputs if WIDGET not in output.get("data", {})]
         for output in cell.outputs:
             if output.get("name") == "stderr":
                 raise FoldwiseError(f"{master.name}: this cell warns:\n{cell.source}\n{output.text}")

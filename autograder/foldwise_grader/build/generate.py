@@ -13,7 +13,7 @@ from foldwise_grader import bundle
 from foldwise_grader.build import notebooks
 from foldwise_grader.build.answers import printed_answer
 from foldwise_grader.build.execution import executed_solution
-from foldwise_grader.build.master import Master
+from foldwise_grader.build.master import Master, WrittenQuestion
 from foldwise_grader.exercises.freezing import public_key
 
 
@@ -32,7 +32,11 @@ def keys(master: Master) -> list[Key]:
 
 def worked_solutions(master: Master) -> str:
     exercises = (task.exercise for task in master.tasks)
-    worked = {e.id: {"code": str(printed_answer(e)), "why": e.why} for e in exercises}
+    questions = (block for block in master.blocks if isinstance(block, WrittenQuestion))
+    worked = {
+        "exercises": {e.id: {"code": str(printed_answer(e)), "why": e.why} for e in exercises},
+        "written": [notebooks.marking_guide(question) for question in questions],
+    }
     return json.dumps(worked, ensure_ascii=False, indent=1) + "\n"
 
 

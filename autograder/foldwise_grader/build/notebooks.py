@@ -30,8 +30,11 @@ SETTINGS = Text(
     'check.language = "ja"\nSTUDENT_ID = ""  # 授業で提出する場合は、引用符の間に学籍番号を入力してください',
 )
 SCORE = Text(
-    "## Your score\n\nThis cell checks every exercise again. Save the notebook before you hand it in.",
-    "## 得点\n\nこのセルは、すべての演習をあらためてチェックします。提出する前にノートブックを保存してください。",
+    "## Your score\n\nThis cell checks every exercise again. Save the notebook before you hand it in.\n\n"
+    "If you study alone, `check.solution` explains an exercise when given its label, and `check.rubric()` shows "
+    "how the written answer is marked.",
+    "## 得点\n\nこのセルは、すべての演習をあらためてチェックします。提出する前にノートブックを保存してください。\n\n"
+    "独習の場合は、`check.solution` に演習の番号を渡すと解答と解説が、`check.rubric()` で記述問題の解答例と採点基準が表示されます。",
 )
 HIDDEN_TEST = """
 ### BEGIN HIDDEN TESTS
@@ -55,6 +58,10 @@ def student(master: Master, language: Language) -> NotebookNode:
     for step in (LockCells, ClearSolutions, ClearHiddenTests, ComputeChecksums):
         notebook, _ = step().preprocess(notebook, {})
     return notebook
+
+
+def marking_guide(question: WrittenQuestion) -> Text:
+    return MARKING.fill(answer=question.model_answer, rubric=question.rubric)
 
 
 def without_claims(notebook: NotebookNode) -> NotebookNode:
@@ -101,10 +108,10 @@ def _cells(master: Master, language: Language, for_nbgrader: bool) -> Iterator[t
                     test += HIDDEN_TEST.format(lesson=master.name, exercise=exercise.id)
                 yield _graded(new_code_cell(code), f"{exercise.id}_answer", solution=True)
                 yield _graded(new_code_cell(test), exercise.id, points=exercise.points)
-            case WrittenQuestion(text, worth, model_answer, rubric):
+            case WrittenQuestion(text, worth):
                 questions += 1
                 yield prose(QUESTION.fill(points=_points(worth), text=text))
-                marking = new_markdown_cell(MARKING.fill(answer=model_answer, rubric=rubric).into(language))
+                marking = new_markdown_cell(marking_guide(block).into(language))
                 yield _graded(marking, f"written_{questions}", solution=True, points=worth)
     yield prose(SCORE)
     yield "summary", new_code_cell("check.summary()")

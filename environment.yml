@@ -1,0 +1,32 @@
+# From the top of the clone: conda env create -f environment.yml
+# A test keeps this list in step with pyproject.toml.
+name: foldwise
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipykernel>=6.29
+  - ipython>=8.20
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - jupytext>=1.16
+  - matplotlib-base>=3.9
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - nbgrader>=0.9.5,<0.10
+  - numpy>=2.0
+  - pandas>=2.2
+  - psutil>=5.9
+  - pytest>=8
+  - rich>=13
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - statsmodels>=0.14.4
+  - threadpoolctl>=3.5
+  - typer>=0.15
+  - pip
+  - pip:
+      - --editable .
