@@ -1,0 +1,59 @@
+"""The `check` object, as a notebook uses it."""
+
+import numpy as np
+import pytest
+
+from foldwise_check import Checker
+
+RIGHT = "def mse(y, y_pred): return np.mean((y - y_pred.ravel()) ** 2)"
+
+
+@pytest.fixture
+def run(capsys):
+    namespace = {"Checker": Checker, "np": np}
+    exec('check = Checker("01_overfitting")', namespace)
+
+    def run_cell(source):
+        exec(source, namespace)
+        return capsys.readouterr().out
+
+    return run_cell
+
+
+def test_the_summary_counts_what_is_right_now_and_not_what_once_was(run):
+    assert run("check.summary()").startswith("0 of 5 exercises correct: 0 of 7 points.")
+    assert run(f'{RIGHT}\ncheck("mse")') == "✓ Exercise 1C · Correct.\n"
+    assert run("check.summary()").startswith("1 of 5 exercises correct: 1 of 7 points.")
+    assert run("def mse(y, y_pred): return 0\ncheck.summary()").startswith("0 of 5")
+
+
+def test_a_cell_says_what_it_waits_for(run):
+    shown = run(f'{RIGHT}\nassert not check.ready("mse", "r_squared")')
+    assert "Exercise 1B (`r_squared`)" in shown and "1C" not in shown
+    assert run('assert check.ready("mse")') == ""
+
+
+def test_verdicts_follow_the_language(run):
+    assert run(f'{RIGHT}\ncheck.language = "ja"\ncheck("1C")') == "✓ 演習 1C · 正解です。\n"
+    with pytest.raises(ValueError, match="'fr'"):
+        run('check.language = "fr"')
+
+
+def test_hints_come_one_at_a_time(run):
+    assert [run('check.hint("1C")').count("· Hint ") for _ in range(4)] == [1, 2, 3, 3]
+
+
+def test_solutions_and_rubrics_come_on_request(run):
+    assert "def mse(y, y_pred):" in run('check.solution("1C")')
+    assert "**Rubric**" in run("check.rubric()")
+
+
+def test_nbgrader_validate_is_told_of_a_failure(run, monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+    with pytest.raises(AssertionError):
+        run('check("mse")')
+
+
+def test_an_unknown_exercise_lists_the_known_ones(run):
+    with pytest.raises(ValueError, match=r"'rmse'.*'mse'"):
+        run('check("rmse")')
