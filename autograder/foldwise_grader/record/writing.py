@@ -1,0 +1,130 @@
+"""Writing a submission's automatic marks. Manual marks, comments and extra credit are never touched."""
+
+import sqlite3
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from foldwise_grader.course import Course
+from foldwise_grader.record import rows
+from foldwise_grader.record.database import transaction
+from foldwise_grader.record.entries import CellEntry, SubmissionEntry, cell_name, save_entry, submission_entry
+from foldwise_grader.record.submissions import submission_time
+
+
+@dataclass
+class Marking:
+    """All that grading found out about one submission. Cells go by `cell_name`."""
+
+    entry: SubmissionEntry
+    scores: dict[str, float]  # a cell that is absent has no automatic score
+    unanswered: set[str]
+
+
+class Writer:
+    def __init__(self, course: Course, db: sqlite3.Connection, assignment: str) -> None:
+        self.course, self.db, self.assignment = course, db, assignment
+        self.assignment_id = rows.assignment_id(db, assignment)
+        self.notebooks = rows.notebook_ids(db, self.assignment_id)
+        self.cell_rows = rows.cell_rows(db, self.assignment_id)
+
+    def save(self, student: str, marking: Marking) -> None:
+        db = self.db
+        with transaction(db):
+            is_new = rows.submission_id(db, self.assignment_id, student) is None
+            submission, notebooks = self._make_rows(student)
+            old = submission_entry(db, submission)
+            entry = replace(marking.entry, cells=dict(marking.entry.cells))
+            before = {}
+            for cell in self.cell_rows:
+                name = cell_name(cell["notebook"], cell["name"])
+                where = cell["id"], notebooks[cell["notebook"]]
+                if cell["type"] != "GradeCell":
+                    comment = "No response." if name in marking.unanswered else None
+                    db.execute(
+                        "UPDATE comment SET auto_comment = ? WHERE cell_id = ? AND notebook_id = ?",
+                        (comment, *where),
+                    )
+                if cell["type"] != "SolutionCell" and (grade := rows.mark_row(db, "grade", *where)):
+                    before[name] = grade["auto_score"]
+                    previous = old.cells.get(name) if old else None
+                    if kept := self._save_grade(
+                        grade, marking.scores.get(name), previous, entry.cells.get(name)
+                    ):
+                        entry.cells[name] = kept
+            entry.before = old.before if old and old.before is not None else None if is_new else before
+            self._flag(list(notebooks.values()), old, entry)
+            self._save_time(student)
+            save_entry(db, submission, entry)
+
+    def update_times(self) -> None:
+        """Follow corrections to timestamp.txt, which need no regrading."""
+        with transaction(self.db):
+            for student in self.course.submitters(self.assignment):
+                self._save_time(student)
+
+    def _make_rows(self, student: str) -> tuple[str, dict[str, str]]:
+        """Make what is absent of the rows that `Gradebook.add_submission` would."""
+        db = self.db
+        rows.insert(db, "student", id=student)
+        submission = rows.submission_id(db, self.assignment_id, student) or rows.insert(
+            db, "submitted_assignment", assignment_id=self.assignment_id, student_id=student
+        )
+        for notebook in self.notebooks.values():
+            rows.insert(
+                db, "submitted_notebook", assignment_id=submission, notebook_id=notebook, flagged=False
+            )
+        notebooks = {
+            name: row["id"] for name, row in rows.submitted_notebooks(db, submission, self.notebooks).items()
+        }
+        for cell in self.cell_rows:
+            where = {"cell_id": cell["id"], "notebook_id": notebooks[cell["notebook"]]}
+            if cell["type"] != "SolutionCell":
+                rows.insert(db, "grade", **where, needs_manual_grade=True)
+            if cell["type"] != "GradeCell":
+                rows.insert(db, "comment", **where)
+        return submission, notebooks
+
+    def _save_grade(
+        self, grade: sqlite3.Row, auto: float | None, old: CellEntry | None, new: CellEntry | None
+    ) -> CellEntry | None:
+        manual = grade["manual_score"]
+        stale = (
+            old is not None
+            and manual is not None
+            and old.stale_mark == manual
+            and grade["needs_manual_grade"]
+        )
+        if new is None:
+            # Not graded this time. Remember what the marker saw, to compare with the next attempt.
+            new = old and CellEntry(old.basis)
+        elif manual is not None:
+            changed = old.basis != new.basis if old else grade["auto_score"] != auto
+            stale = (stale or changed) and manual != auto
+        waiting = bool(stale) or (manual is None and auto is None)
+        self.db.execute(
+            "UPDATE grade SET auto_score = ?, needs_manual_grade = ? WHERE id = ?",
+            (auto, waiting, grade["id"]),
+        )
+        return new and replace(new, stale_mark=manual if stale else None)
+
+    def _flag(self, notebooks: list[str], old: SubmissionEntry | None, new: SubmissionEntry) -> None:
+        """Raise the formgrader's flag for doubts, but leave a marker's own decision while nothing is new."""
+        settled = old is not None and (old.files, old.reasons) == (new.files, new.reasons)
+        if not settled and (new.reasons or (old and old.reasons)):
+            values = [(bool(new.reasons), notebook) for notebook in notebooks]
+            self.db.executemany("UPDATE submitted_notebook SET flagged = ? WHERE id = ?", values)
+
+    def _save_time(self, student: str) -> None:
+        time: datetime | None = None
+        with suppress(ValueError):  # reading the results reports it
+            time = submission_time(self.course.folder("submitted", self.assignment, student))
+        self.db.execute(
+            "UPDATE submitted_assignment SET timestamp = :time "
+            "WHERE assignment_id = :assignment AND student_id = :student AND timestamp IS NOT :time",
+            {
+                "time": time and f"{time:%Y-%m-%d %H:%M:%S.%f}",
+                "assignment": self.assignment_id,
+                "student": student,
+            },
+        )
