@@ -18,7 +18,9 @@ dependencies:
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=2.2
+  - pathvalidate>=3.2
   - psutil>=5.9
   - pytest>=8
   - rich>=13
@@ -27,6 +29,7 @@ dependencies:
   - statsmodels>=0.14.4
   - threadpoolctl>=3.5
   - typer>=0.15
+  - tzdata>=2024.1
   - pip
   - pip:
       - --editable .
