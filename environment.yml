@@ -6,6 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - filelock>=3.16
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
@@ -13,16 +14,21 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.2
   - jupytext>=1.16
+  - latex2mathml>=3.77
   - matplotlib-base>=3.9
+  - mistune>=3.1
   - nbclient>=0.10
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
+  - nh3>=0.3
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
   - pathvalidate>=3.2
   - psutil>=5.9
+  - pygments>=2.17
   - pytest>=8
+  - python-dateutil>=2.9
   - rich>=13
   - scikit-learn>=1.6
   - scipy>=1.13
