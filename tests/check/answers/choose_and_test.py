@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_running_best(learners, X, y, train, validation, test):
+    from copy import deepcopy
+
+    lowest = float("inf")
+    for name in learners:
+        model = deepcopy(learners[name]).fit(X[train], y[train])
+        score = sum((model.predict(X[validation]) - y[validation]) ** 2)
+        if score < lowest:
+            lowest, best, winner = score, name, model
+    return [best, sum((winner.predict(X[test]) - y[test]) ** 2) / len(test)]
+
+
+def right_table_of_everything(learners, X, y, train, validation, test):
+    squares = pd.DataFrame({k: (m.fit(X[train], y[train]).predict(X) - y) ** 2 for k, m in learners.items()})
+    best = squares.iloc[validation].mean().idxmin()
+    return best, squares[best].iloc[test].mean()
+
+
+def right_refits(learners, X, y, train, validation, test):
+    from sklearn.metrics import mean_squared_error
+
+    fitted = [model.fit(X[train], y[train]) for model in learners.values()]
+    scores = [np.linalg.norm(y[validation] - model.predict(X[validation])) for model in fitted]
+    best, both = list(learners)[np.argmin(scores)], np.union1d(train, validation)
+    return best, mean_squared_error(y[test], learners[best].fit(X[both], y[both]).predict(X)[test])
+
+
+@diagnosed("chosen_on_test")
+def wrong_skips_validation(learners, X, y, train, validation, test):
+    squares = {k: (m.fit(X[train], y[train]).predict(X) - y) ** 2 for k, m in learners.items()}
+    return min(((k, s[test].mean()) for k, s in squares.items()), key=lambda pair: pair[1])
+
+
+@diagnosed("validation_reported")
+def wrong_stops_early(learners, X, y, train, validation, test):
+    squares = {k: (m.fit(X[train], y[train]).predict(X) - y) ** 2 for k, m in learners.items()}
+    return sorted((s[validation].mean(), k) for k, s in squares.items())[0][::-1]
+
+
+@diagnosed("position_for_key")
+def wrong_argmin(learners, X, y, train, validation, test):
+    squares = np.array([(m.fit(X[train], y[train]).predict(X) - y) ** 2 for m in learners.values()])
+    best = squares[:, validation].mean(axis=1).argmin()
+    return best, squares[best, test].mean()
+
+
+@diagnosed("worst_chosen")
+def wrong_higher_is_better(learners, X, y, train, validation, test):
+    squares = {k: (m.fit(X[train], y[train]).predict(X) - y) ** 2 for k, m in learners.items()}
+    best = sorted(squares, key=lambda k: squares[k][validation].mean())[-1]
+    return best, squares[best][test].mean()
+
+
+@diagnosed("fitted_to_test")
+def wrong_final_fit_on_everything(learners, X, y, train, validation, test):
+    squares = {k: (m.fit(X[train], y[train]).predict(X) - y) ** 2 for k, m in learners.items()}
+    best = min(squares, key=lambda k: squares[k][validation].mean())
+    return best, np.mean((learners[best].fit(X, y).predict(X[test]) - y[test]) ** 2)
+
+
+@diagnosed(None)
+def wrong_last_key(learners, X, y, train, validation, test):
+    for name in learners:
+        squares = (learners[name].fit(X[train], y[train]).predict(X) - y) ** 2
+    return name, squares[test].mean()

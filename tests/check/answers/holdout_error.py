@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_loop(learner, X, y, train, test):
+    learner.fit([X[i] for i in train], [y[i] for i in train])
+    return sum((y[i] - learner.predict(X[[i]])) ** 2 for i in test) / len(test)
+
+
+def right_predicts_every_row(learner, X, y, train, test):
+    from copy import deepcopy
+
+    frame, target = pd.DataFrame(X), pd.Series(y)
+    model = deepcopy(learner).fit(frame.iloc[train[::-1]], target.iloc[train[::-1]])
+    squares = (target - model.predict(frame)) ** 2
+    print("training error", squares.iloc[train].mean())
+    return squares.iloc[test].mean()
+
+
+def right_cross_val_score(learner, X, y, train, test):
+    from sklearn.model_selection import cross_val_score
+
+    return -cross_val_score(learner, X, y, cv=[(train, test)], scoring="neg_mean_squared_error")[0]
+
+
+@diagnosed("training_error")
+def wrong_residuals(learner, X, y, train, test):
+    X, y = X[train], y[train]
+    residuals = y - learner.fit(X, y).predict(X)
+    return residuals @ residuals / len(y)
+
+
+@diagnosed("fitted_to_all")
+def wrong_splits_after_fitting(learner, X, y, train, test):
+    return np.square(learner.fit(X, y).predict(X) - y)[test].sum()
+
+
+@diagnosed("fitted_to_test")
+def wrong_fits_twice(learner, X, y, train, test):
+    learner.fit(X[train], y[train])
+    return np.square(learner.fit(X[test], y[test]).predict(X[test]) - y[test]).mean()
+
+
+@diagnosed("train_ignored")
+def wrong_negative_index_habit(learner, X, y, train, test):
+    held = np.isin(range(len(y)), test)
+    return np.square(learner.fit(X[~held], y[~held]).predict(X[held]) - y[held]).mean()
+
+
+@diagnosed("scored_on_all")
+def wrong_scores_everything(learner, X, y, train, test):
+    return np.square(learner.fit(X[train], y[train]).predict(X) - y).mean()
+
+
+@diagnosed(None)
+def wrong_own_regression(learner, X, y, train, test):
+    design = np.c_[np.ones(len(y)), X]
+    return np.square(design[test] @ np.linalg.lstsq(design[train], y[train])[0] - y[test]).mean()

@@ -1,0 +1,56 @@
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_sklearn(X_train, X_test):
+    from sklearn.preprocessing import StandardScaler
+
+    scaler = StandardScaler()
+    return scaler.fit_transform(X_train), scaler.transform(X_test)
+
+
+def right_pandas(X_train, X_test):
+    train = pd.DataFrame(X_train)
+    return ((frame - train.mean()) / train.std() for frame in (train, pd.DataFrame(X_test)))
+
+
+def right_in_place(X_train, X_test):
+    for j in range(X_train.shape[1]):
+        mean, sd = np.mean(X_train[:, j]), np.std(X_train[:, j], ddof=1)
+        for X in (X_train, X_test):
+            X[:, j] = (X[:, j] - mean) / sd
+    return X_train.tolist(), X_test.tolist()
+
+
+@diagnosed("scaled_separately")
+def wrong_fit_transform_twice(X_train, X_test):
+    from sklearn.preprocessing import StandardScaler
+
+    scaler = StandardScaler()
+    return scaler.fit_transform(X_train), scaler.fit_transform(X_test)
+
+
+@diagnosed("scaled_by_all")
+def wrong_concatenates(X_train, X_test):
+    both = pd.DataFrame([*X_train, *X_test])
+    both = (both - both.mean()) / both.std()
+    return both[: len(X_train)], both[len(X_train) :]
+
+
+@diagnosed("left_unscaled")
+def wrong_overwrites_first(X_train, X_test):
+    X_train = (X_train - X_train.mean(0)) / X_train.std(0)
+    X_test = (X_test - X_train.mean(0)) / X_train.std(0)
+    return X_train, X_test
+
+
+@diagnosed("one_scale")
+def wrong_no_axis(X_train, X_test):
+    return [(X - np.mean(X_train)) / np.std(X_train) for X in (X_train, X_test)]
+
+
+@diagnosed(None)
+def wrong_missing_brackets(X_train, X_test):
+    return [X - X_train.mean(0) / X_train.std(0) for X in (X_train, X_test)]

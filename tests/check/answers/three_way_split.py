@@ -1,0 +1,72 @@
+import numpy as np
+
+from tests.check.simulated import diagnosed
+
+
+def right_sklearn_twice(n, validation_fraction, test_fraction, rng):
+    from sklearn.model_selection import train_test_split
+
+    seed = int(rng.integers(10**6))
+    rest, test = train_test_split(range(n), test_size=test_fraction, random_state=seed)
+    share = validation_fraction / (1 - test_fraction)
+    return *train_test_split(rest, test_size=share, random_state=seed), test
+
+
+def right_test_takes_the_rest(n, validation_fraction, test_fraction, rng):
+    rows = list(range(n))
+    rng.shuffle(rows)
+    train = {rows.pop() for _ in range(int(n * (1 - validation_fraction - test_fraction)))}
+    validation = {rows.pop() for _ in range(int(n * validation_fraction))}
+    return train, validation, iter(rows)
+
+
+def right_masks(n, validation_fraction, test_fraction, rng):
+    role = np.digitize(rng.permutation(n) / n, [test_fraction, test_fraction + validation_fraction])
+    return role == 2, role == 1, role == 0
+
+
+@diagnosed("share_of_the_rest")
+def wrong_splits_the_remainder(n, validation_fraction, test_fraction, rng):
+    test, rest = np.split(rng.permutation(n), [int(n * test_fraction)])
+    m = int(len(rest) * validation_fraction)
+    return rest[m:], rest[:m], test
+
+
+@diagnosed("shares_swapped")
+def wrong_test_first(n, validation_fraction, test_fraction, rng):
+    return np.split(
+        rng.permutation(n), [int(n * test_fraction), int(n * (test_fraction + validation_fraction))]
+    )
+
+
+@diagnosed("sets_overlap")
+def wrong_validation_stays_in_training(n, validation_fraction, test_fraction, rng):
+    test, train = np.split(rng.permutation(n), [int(n * test_fraction)])
+    return train, train[: int(n * validation_fraction)], test
+
+
+@diagnosed("rows_lost")
+def wrong_rounds_all_down(n, validation_fraction, test_fraction, rng):
+    sizes = [
+        int(n * f) for f in (1 - validation_fraction - test_fraction, validation_fraction, test_fraction)
+    ]
+    return np.split(rng.permutation(n), np.cumsum(sizes))[:3]
+
+
+@diagnosed("not_repeatable")
+def wrong_global_generator(n, validation_fraction, test_fraction, rng):
+    a, b = int(n * (1 - validation_fraction - test_fraction)), int(n * (1 - test_fraction))
+    return np.split(np.random.permutation(n), [a, b])
+
+
+@diagnosed("never_varies")
+def wrong_fixed_test_rows(n, validation_fraction, test_fraction, rng):
+    cut, m = n - int(n * test_fraction), int(n * validation_fraction)
+    rest = rng.permutation(cut)
+    return rest[m:], rest[:m], range(cut, n)
+
+
+@diagnosed(None)
+def wrong_counts_from_one(n, validation_fraction, test_fraction, rng):
+    a, b = int(n * (1 - validation_fraction - test_fraction)), int(n * (1 - test_fraction))
+    return np.split(rng.permutation(n) + 1, [a, b])
