@@ -1,0 +1,1 @@
+"""Lesson 3: forecasting a series from its own past."""

@@ -1,0 +1,142 @@
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_one_table_no_refit(returns, orders, learner, n_train, n_validation):
+    table = pd.DataFrame({lag: pd.Series(returns).shift(lag) for lag in range(max(orders) + 1)}).dropna()
+    days, y = table.index.to_numpy(), table.pop(0).to_numpy()
+    train, test = days < n_train, days >= n_train + n_validation
+    scores = {}
+    for p in orders:
+        X = table.iloc[:, :p]
+        squared = (y - learner.fit(X[train], y[train]).predict(X)) ** 2
+        scores[p] = squared[~train & ~test].mean(), squared[test].mean()
+    best = min(scores, key=scores.get)
+    return best, scores[best][1]
+
+
+def right_statsmodels_lags(returns, orders, learner, n_train, n_validation):
+    from statsmodels.tsa.tsatools import lagmat
+
+    def score(series, p, start):
+        if p == 0:
+            return np.mean((series[start:] - np.mean(series[:start])) ** 2)
+        X = lagmat(series, p)
+        learner.fit(X[max(orders) : start], series[max(orders) : start])
+        return np.mean((series[start:] - learner.predict(X[start:])) ** 2)
+
+    cut = n_train + n_validation
+    best = orders[np.argmin([score(returns[:cut], p, n_train) for p in orders])]
+    return np.array([best, score(returns, best, cut)])
+
+
+def right_loops(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    errors = [score(p, n_train, cut) for p in orders]
+    best = orders[np.argmin(errors)]
+    return best, score(best, cut, len(returns))
+
+
+@diagnosed("chosen_on_test")
+def wrong_validation_runs_to_the_test(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    errors = [score(p, cut, len(returns)) for p in orders]
+    return orders[np.argmin(errors)], min(errors)
+
+
+@diagnosed("validation_error_reported")
+def wrong_returns_the_minimum(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    errors = [score(p, n_train, cut) for p in orders]
+    return orders[errors.index(min(errors))], min(errors)
+
+
+@diagnosed("position_for_order")
+def wrong_argmin_is_the_order(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    errors = [score(p, n_train, cut) for p in orders]
+    best = np.argmin(errors)
+    return best, score(best, cut, len(returns))
+
+
+@diagnosed("worst_chosen")
+def wrong_highest_score(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    errors = [score(p, n_train, cut) for p in orders]
+    best = orders[np.argmax(errors)]
+    return best, score(best, cut, len(returns))
+
+
+@diagnosed("lag_zero")
+def wrong_window_includes_today(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p + 1 : t + 1] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    errors = [score(p, n_train, cut) for p in orders]
+    best = orders[np.argmin(errors)]
+    return best, score(best, cut, len(returns))
+
+
+@diagnosed(None)
+def wrong_root(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    errors = [score(p, n_train, cut) for p in orders]
+    best = orders[np.argmin(errors)]
+    return best, score(best, cut, len(returns)) ** 0.5
+
+
+@diagnosed("first_days_held_out")
+def wrong_holds_out_the_first_rows(returns, orders, learner, n_train, n_validation):
+    n_test = len(returns) - n_train - n_validation
+    scores = []
+    for p in orders:
+        X, y = np.array([returns[t - p : t] for t in range(p, len(returns))]), returns[p:]
+        held = n_test + n_validation
+        squared = (y[:held] - learner.fit(X[held:], y[held:]).predict(X[:held])) ** 2
+        scores.append((squared[n_test:].mean(), p, squared[:n_test].mean()))
+    return min(scores)[1:]
+
+
+@diagnosed("boundary_moves")
+def wrong_counts_rows_of_each_table(returns, orders, learner, n_train, n_validation):
+    scores = []
+    for p in orders:
+        X, y = np.array([returns[t - p : t] for t in range(p, len(returns))]), returns[p:]
+        squared = (y[n_train:] - learner.fit(X[:n_train], y[:n_train]).predict(X[n_train:])) ** 2
+        scores.append((squared[:n_validation].mean(), p, squared[n_validation:].mean()))
+    return min(scores)[1:]

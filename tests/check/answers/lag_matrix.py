@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_oldest_column_first(series, order):
+    X, y = [], []
+    for t in range(order, len(series)):
+        X.append(list(series[t - order : t]))
+        y.append(series[t])
+    return X, y
+
+
+def right_pandas(series, order):
+    table = pd.DataFrame({"y": series})
+    for lag in range(1, order + 1):
+        table[f"lag{lag}"] = table["y"].shift(lag)
+    table = table.dropna()
+    return table.drop(columns="y"), table["y"]
+
+
+def right_statsmodels(series, order):
+    from statsmodels.tsa.tsatools import lagmat
+
+    return lagmat(series, order, trim="both", original="sep")
+
+
+def right_generators(series, order):
+    return (series[t : t + order] for t in range(len(series) - order)), iter(series[order:])
+
+
+@diagnosed("lag_zero")
+def wrong_whole_window(series, order):
+    windows = np.lib.stride_tricks.sliding_window_view(series, order + 1)
+    return windows, windows[:, -1]
+
+
+@diagnosed("looks_forward")
+def wrong_negative_shift(series, order):
+    s = pd.Series(series)
+    X = pd.concat([s.shift(-lag) for lag in range(1, order + 1)], axis=1).dropna()
+    return X, s[X.index]
+
+
+@diagnosed("padded")
+def wrong_roll(series, order):
+    return np.column_stack([np.roll(series, lag + 1) for lag in range(order)]), series
+
+
+@diagnosed("padded")
+def wrong_statsmodels_default(series, order):
+    from statsmodels.tsa.tsatools import lagmat
+
+    return lagmat(series, order), series
+
+
+@diagnosed("skips_yesterday")
+def wrong_target_one_too_late(series, order):
+    rows = range(len(series) - order - 1)
+    return [series[i : i + order] for i in rows], [series[i + order + 1] for i in rows]
+
+
+@diagnosed(None)
+def wrong_only_the_longest_lag(series, order):
+    return series[:-order], series[order:]

@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_learner_for_order_zero(series, orders, learner, n_train):
+    errors = []
+    for p in orders:
+        X = np.array([series[t - p : t] for t in range(p, len(series))])
+        y = series[p:]
+        learner.fit(X[: n_train - p], y[: n_train - p])
+        errors.append(np.mean((y - learner.predict(X))[n_train - p :] ** 2))
+    return errors
+
+
+def right_one_table(series, orders, learner, n_train):
+    table = pd.DataFrame({lag: pd.Series(series).shift(lag) for lag in range(max(orders) + 1)}).dropna()
+    train, later = table.loc[: n_train - 1], table.loc[n_train:]
+    errors = {}
+    for p in orders:
+        columns = list(range(1, p + 1))
+        errors[p] = ((later[0] - learner.fit(train[columns], train[0]).predict(later[columns])) ** 2).mean()
+    return pd.Series(errors)
+
+
+def right_cross_val_score(series, orders, learner, n_train):
+    from sklearn.model_selection import cross_val_score
+
+    longest = max(orders)
+    windows = np.lib.stride_tricks.sliding_window_view(series, longest + 1)
+    rows = np.arange(len(windows))
+    split = [(rows[: n_train - longest], rows[n_train - longest :])]
+    for p in orders:
+        if p == 0:
+            yield np.mean((series[n_train:] - series[:n_train].mean()) ** 2)
+        else:
+            X, y = windows[:, -1 - p : -1], windows[:, -1]
+            yield -cross_val_score(learner, X, y, cv=split, scoring="neg_mean_squared_error")[0]
+
+
+def right_own_intercept_one_day_at_a_time(series, orders, learner, n_train):
+    errors = []
+    for p in orders:
+        learner.fit([[1, *series[t - p : t]] for t in range(p, n_train)], series[p:n_train])
+        days = range(n_train, len(series))
+        errors.append(
+            np.mean([(series[t] - learner.predict([[1, *series[t - p : t]]])[0]) ** 2 for t in days])
+        )
+    return errors
+
+
+@diagnosed("boundary_moves")
+def wrong_same_row_number(series, orders, learner, n_train):
+    for p in orders:
+        X, y = np.array([series[t - p : t] for t in range(p, len(series))]), series[p:]
+        yield np.mean((y[n_train:] - learner.fit(X[:n_train], y[:n_train]).predict(X[n_train:])) ** 2)
+
+
+@diagnosed("first_scored_days_lost")
+def wrong_splits_before_lagging(series, orders, learner, n_train):
+    train, later = series[:n_train], series[n_train:]
+    for p in orders:
+        learner.fit([train[t - p : t] for t in range(p, len(train))], train[p:])
+        yield np.mean((later[p:] - learner.predict([later[t - p : t] for t in range(p, len(later))])) ** 2)
+
+
+@diagnosed("shuffled")
+def wrong_train_test_split(series, orders, learner, n_train):
+    from sklearn.model_selection import train_test_split
+
+    for p in orders:
+        X = np.array([series[t - p : t] for t in range(p, len(series))])
+        X_a, X_b, y_a, y_b = train_test_split(X, series[p:], train_size=n_train - p, random_state=1)
+        yield np.mean((y_b - learner.fit(X_a, y_a).predict(X_b)) ** 2)
+
+
+@diagnosed("padded")
+def wrong_fills_with_zero(series, orders, learner, n_train):
+    for p in orders:
+        X = np.zeros((len(series), p))
+        for lag in range(1, p + 1):
+            X[lag:, lag - 1] = series[:-lag]
+        learner.fit(X[:n_train], series[:n_train])
+        yield np.mean((series[n_train:] - learner.predict(X[n_train:])) ** 2)
+
+
+@diagnosed("trained_on_scored_days")
+def wrong_fits_everything(series, orders, learner, n_train):
+    for p in orders:
+        X, y = np.array([series[t - p : t] for t in range(p, len(series))]), series[p:]
+        yield np.mean((y - learner.fit(X, y).predict(X))[n_train - p :] ** 2)
+
+
+@diagnosed(None)
+def wrong_ignores_the_learner(series, orders, learner, n_train):
+    for p in orders:
+        X, y = np.array([[1, *series[t - p : t]] for t in range(p, len(series))]), series[p:]
+        beta = np.linalg.lstsq(X[: n_train - p], y[: n_train - p])[0]
+        yield np.mean((y - X @ beta)[n_train - p :] ** 2)

@@ -1,0 +1,49 @@
+import math
+
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_ratio(prices):
+    return np.log(prices[1:] / prices[:-1])
+
+
+def right_pandas(prices):
+    return np.log1p(pd.Series(prices).pct_change()).dropna()
+
+
+def right_generator(prices):
+    for day in range(1, len(prices)):
+        yield math.log(prices[day]) - math.log(prices[day - 1])
+
+
+@diagnosed("simple_returns")
+def wrong_percent_change(prices):
+    return pd.Series(prices).pct_change().dropna()
+
+
+@diagnosed("wrong_base")
+def wrong_common_logarithm(prices):
+    return [math.log10(prices[day + 1] / prices[day]) for day in range(len(prices) - 1)]
+
+
+@diagnosed("first_day_filled")
+def wrong_keeps_the_blank(prices):
+    return np.log(pd.Series(prices)).diff()
+
+
+@diagnosed("first_day_filled")
+def wrong_loop_from_zero(prices):
+    return [math.log(prices[day] / prices[day - 1]) for day in range(len(prices))]
+
+
+@diagnosed("sign_reversed")
+def wrong_upside_down(prices):
+    return np.log(prices[:-1] / prices[1:])
+
+
+@diagnosed(None)
+def wrong_ratio_of_logarithms(prices):
+    return np.log(prices[1:]) / np.log(prices[:-1])

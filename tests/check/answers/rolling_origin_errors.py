@@ -1,0 +1,63 @@
+import copy
+
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_while_loop(X, y, learner, n_train, step):
+    errors = []
+    while n_train < len(y):
+        model = copy.deepcopy(learner).fit(X[:n_train], y[:n_train])
+        end = min(n_train + step, len(y))
+        errors.extend((y[n_train:end] - model.predict(X[n_train:end])) ** 2)
+        n_train = end
+    return errors
+
+
+def right_day_by_day(X, y, learner, n_train, step):
+    for t in range(n_train, len(y)):
+        if (t - n_train) % step == 0:
+            learner.fit(X[:t], y[:t])
+        yield (y[t] - learner.predict(X[[t]])[0]) ** 2
+
+
+def right_pandas(X, y, learner, n_train, step):
+    forecasts = pd.Series(np.nan, index=range(len(y)))
+    for origin in range(n_train, len(y), step):
+        forecasts.iloc[origin:] = learner.fit(X[:origin], y[:origin]).predict(X[origin:])
+    return ((forecasts - y) ** 2).dropna()
+
+
+@diagnosed("future_in_training")
+def wrong_shuffled_folds(X, y, learner, n_train, step):
+    from sklearn.model_selection import KFold, cross_val_predict
+
+    forecasts = cross_val_predict(learner, X, y, cv=KFold(3, shuffle=True, random_state=0))
+    return ((y - forecasts) ** 2)[n_train:]
+
+
+@diagnosed("never_refitted")
+def wrong_one_fit(X, y, learner, n_train, step):
+    return (y[n_train:] - learner.fit(X[:n_train], y[:n_train]).predict(X[n_train:])) ** 2
+
+
+@diagnosed("last_block_dropped")
+def wrong_whole_blocks_only(X, y, learner, n_train, step):
+    for block in range((len(y) - n_train) // step):
+        a = n_train + block * step
+        yield from (y[a : a + step] - learner.fit(X[:a], y[:a]).predict(X[a : a + step])) ** 2
+
+
+@diagnosed("block_in_training")
+def wrong_inclusive_label_slice(X, y, learner, n_train, step):
+    for a in range(n_train, len(y), step):
+        learner.fit(pd.DataFrame(X).loc[:a], pd.Series(y).loc[:a])
+        yield from (y[a : a + step] - learner.predict(X[a : a + step])) ** 2
+
+
+@diagnosed(None)
+def wrong_not_squared(X, y, learner, n_train, step):
+    for a in range(n_train, len(y), step):
+        yield from y[a : a + step] - learner.fit(X[:a], y[:a]).predict(X[a : a + step])
