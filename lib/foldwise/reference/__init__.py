@@ -6,6 +6,14 @@ from foldwise.reference.criteria import psis_loo as psis_loo
 from foldwise.reference.criteria import relative_efficiency as relative_efficiency
 from foldwise.reference.criteria import waic as waic
 from foldwise.reference.criteria import waic_and_loo as waic_and_loo
+from foldwise.reference.cross_validation import (
+    cv_errors,
+    fold_errors,
+    make_folds,
+    one_se_choice,
+    paired_difference,
+    screened_fold_errors,
+)
 from foldwise.reference.estimate import compare as compare
 from foldwise.reference.fitting import (
     bias_and_variance,
@@ -13,4 +21,26 @@ from foldwise.reference.fitting import (
     polynomial_features,
     polynomial_predict,
     r_squared,
+)
+from foldwise.reference.holdout import (
+    choose_and_test,
+    holdout_error,
+    holdout_split,
+    scale_by_training,
+    three_way_split,
+)
+from foldwise.reference.log_score import (
+    log_lik_matrix,
+    normal_log_loss,
+    pointwise_is_elpd,
+    pointwise_lppd,
+    pointwise_psis_elpd,
+    waic_loss,
+)
+from foldwise.reference.time_series import (
+    choose_lag_order,
+    lag_matrix,
+    lag_order_errors,
+    log_returns,
+    rolling_origin_errors,
 )

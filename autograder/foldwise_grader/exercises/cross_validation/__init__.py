@@ -1,0 +1,1 @@
+"""Lesson 4: cross-validation, and choosing with it."""

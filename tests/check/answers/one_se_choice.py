@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_pandas(candidates, errors):
+    table = pd.DataFrame(errors.T, columns=candidates)
+    best = table.mean().idxmin()
+    return (table.mean() <= table[best].mean() + table[best].sem()).idxmax()
+
+
+def right_loop_with_numpy_default(candidates, errors):
+    best = min(errors, key=sum)
+    for candidate, row in zip(candidates, errors, strict=True):
+        if np.mean(row) < np.mean(best) + np.std(best) / len(best) ** 0.5:
+            return int(candidate)
+
+
+def right_mask(candidates, errors):
+    means, ses = errors.mean(1), errors.std(1, ddof=1) / np.sqrt(errors.shape[1])
+    return candidates[means - means.min() <= ses[means.argmin()]][0]
+
+
+@diagnosed("most_complex")
+def wrong_never_breaks(candidates, errors):
+    best = min(errors, key=sum)
+    for candidate, row in zip(candidates, errors, strict=True):
+        if row.mean() <= best.mean() + pd.Series(best).sem():
+            choice = candidate
+    return choice
+
+
+@diagnosed("position_returned")
+def wrong_argmax_of_the_mask(candidates, errors):
+    best = min(errors, key=sum)
+    return np.argmax(errors.mean(1) <= best.mean() + pd.Series(best).sem())
+
+
+@diagnosed("limit_too_wide")
+def wrong_standard_deviation(candidates, errors):
+    best = min(errors, key=sum)
+    return candidates[errors.mean(1) <= best.mean() + best.std()][0]
+
+
+@diagnosed("smallest_value")
+def wrong_min(candidates, errors):
+    best = min(errors, key=sum)
+    return min(candidates[errors.mean(1) <= best.mean() + pd.Series(best).sem()])
+
+
+@diagnosed("plain_minimum")
+def wrong_idxmin(candidates, errors):
+    return pd.DataFrame(errors, index=candidates).mean(axis=1).idxmin()
+
+
+@diagnosed(None)
+def wrong_returns_the_limit(candidates, errors):
+    best = min(errors, key=sum)
+    return best.mean() + pd.Series(best).sem()
