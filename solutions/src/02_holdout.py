@@ -63,7 +63,7 @@ a formula that builds in an assumption about how segregation affects prices. A m
 assumption unseen. scikit-learn withdrew the data over it, and we leave it out. Even `lstat` embodies its authors'
 social judgement, so use these rows to learn methods, and draw no conclusions about people.
 
-This course follows a Japanese textbook chapter on model evaluation, which compares three linear regressions:
+This course follows a chapter on model evaluation from a Japanese statistics text, which compares three linear regressions:
 
 | Model | Predicts `medv` from |
 | --- | --- |
@@ -79,11 +79,11 @@ $$\frac{1}{n_\text{test}} \sum_{i \in \text{test}} (y_i - \hat y_i)^2,$$
 where every $\hat y_i$ comes from a fit to the training rows alone.
 """
 
-# %% [markdown] lang="ja" translates="e4dabaa4"
+# %% [markdown] lang="ja" translates="1c3f9793"
 r"""
 R でこのデータを見たことがあれば、列が 1 つ足りないことに気づくでしょう。その列は町ごとの黒人住民の割合から作られたもので、人種による居住分離が価格にどう影響するかという仮定が計算式に組み込まれています。この列を使うモデルは、その仮定を知らないうちに引き継ぎます。scikit-learn はこれを理由にデータの提供をやめており、この講座でもこの列は除いています。`lstat` にも著者らの社会的な価値判断が含まれます。このデータは手法を学ぶためだけに使い、人々についての結論は引き出さないでください。
 
-この講座が下敷きにしている教科書の「性能評価」の章では、次の 3 つの線形回帰モデルを比べています。
+この講座が下敷きにしているテキストの「性能評価」の章では、次の 3 つの線形回帰モデルを比べています。
 
 | モデル | `medv` の説明変数 |
 | --- | --- |
@@ -174,7 +174,7 @@ Rows seldom arrive in random order, and these are grouped by town. Let us look a
 
 # %% [markdown] lang="ja" translates="56bbf946"
 r"""
-37.96788、6.780685、27.65504 と、教科書と同じ値が得られました。部屋数と築年のモデルの誤差は 2 位の 4 分の 1 で、典型的な外れ幅は $\sqrt{6.78} \approx 2.6$ 千ドルです。犯罪率のモデルは、常に訓練データの平均を答える場合（34.9）にも及びません。
+37.96788、6.780685、27.65504 と、テキストと同じ値が得られました。`rm + age` の誤差は 2 位の 4 分の 1 で、典型的な外れ幅は $\sqrt{6.78} \approx 2.6$ 千ドルです。犯罪率のモデルは、常に訓練データの平均を答える場合（34.9）にも及びません。
 
 勝負は明らかに見えます。しかし、なぜ*先頭の* 100 行なのでしょうか。
 
@@ -188,7 +188,7 @@ fig, ax = plt.subplots(figsize=(8, 3.4))
 ax.scatter(first_100, y[first_100], s=12, color="C3", label="test")
 ax.scatter(the_rest, y[the_rest], s=12, color="0.6", label="training")
 ax.set(xlabel="row", ylabel="medv", title="The first 100 rows miss both extremes")
-ax.legend(loc="upper right")
+ax.legend(loc="upper right", frameon=True)
 plt.show()
 
 # %% role="claims"
@@ -296,7 +296,7 @@ assert np.mean(np.square(one_out), axis=1).round(1).tolist() == [72.9, 40.4, 38.
 
 # %% [markdown] lang="en"
 r"""
-It wins 460 times, and `tax + lstat` wins 540. The fourfold lead has become a coin toss. Its error ranges from 15 to 87,
+It wins 460 times, and `tax + lstat` wins 540. The fourfold lead has become a coin toss. The error of `rm + age` ranges from 15 to 87,
 so not one random test set is as kind to it as the first 100 rows were. **A holdout error depends on the split as well as on the
 model.** One conclusion does survive: `crim` never wins.
 
@@ -314,7 +314,7 @@ decision trees, each grown on a resample of the training rows. We give them all 
 100 rows so that the numbers compare with the chapter's.
 """
 
-# %% [markdown] lang="ja" translates="31f8e53d"
+# %% [markdown] lang="ja" translates="fe033d76"
 r"""
 `rm + age` の勝ちは 460 回、`tax + lstat` の勝ちは 540 回です。4 倍の差は、コイン投げ同然になりました。`rm + age` の誤差は 15 から 87 まで散らばり、先頭の 100 行ほど有利なテストデータは 1 つもありません。**ホールドアウト法の誤差は、モデルだけでなく分割にも左右されます。** 一方、変わらない結論もあります。`crim` は一度も勝っていません。
 
@@ -324,7 +324,7 @@ r"""
 
 ## 線形でない対抗馬
 
-ホールドアウト法に必要なのは予測値だけなので、仕組みのまったく異なる学習器どうしも比べられます。**最近傍法**は、最も似ている $k$ 個の訓練データの平均を予測値とします。**ランダムフォレスト**は、訓練データを再抽出して作った多数の決定木の予測を平均します。12 個の説明変数をすべて使い、教科書の値と比べられるよう、再び先頭の 100 行で評価します。
+ホールドアウト法に必要なのは予測値だけなので、仕組みのまったく異なる学習器どうしも比べられます。**最近傍法**は、最も似ている $k$ 個の訓練データの平均を予測値とします。**ランダムフォレスト**は、訓練データを再抽出して作った多数の決定木の予測を平均します。12 個の説明変数をすべて使い、テキストの値と比べられるよう、再び先頭の 100 行で評価します。
 """
 
 # %%
@@ -469,9 +469,9 @@ r"""
 
 ## 選ぶことも学習である
 
-教科書は、テストデータは最終評価にしか使ってはならないと注意しています。ところがその直後に、テストデータで 3 つのモデルから 1 つを選んでいます。私たちもさらに多くのモデルを試しました。見るだけで、どんな害があるのでしょうか。
+テキストは、テストデータは最終評価にしか使ってはならないと注意しています。ところがその直後に、テストデータで 3 つのモデルから 1 つを選んでいます。私たちもさらに多くのモデルを試しました。見るだけで、どんな害があるのでしょうか。
 
-確かめるために、何も予測できない世界を作ります。$y$ は分散 1 の純粋なノイズなので、どんなモデルでも誤差の期待値は 1 を下回りません。候補はそれぞれ、別々の無意味な説明変数 20 行に当てはめた、原点を通る直線です。取り分けた 20 行で最良の候補を選び、それを新しい 20 行でも評価します。これを 1,000 回繰り返して平均します。
+確かめるために、何も予測できない世界を作ります。$y$ は分散 1 の純粋なノイズなので、どんなモデルでも誤差の期待値は 1 を下回りません。各候補は原点を通る直線で、それぞれ別の無意味な説明変数を使い、20 行の訓練データに当てはめます。取り分けた 20 行で最良の候補を選び、それを新しい 20 行でも評価します。これを 1,000 回繰り返して平均します。
 
 **実行する前に予想してみましょう。** 候補を増やしていくと、勝者の 2 つの誤差はどうなるでしょうか。
 """
@@ -506,7 +506,7 @@ assert (np.diff(claimed) < 0).all() and abs(claimed[0] - real[0]) < 0.03
 r"""
 With one candidate the two scores agree. The best of 100 scores 0.81, and seems to explain a fifth of the variance of pure
 noise. On fresh rows it scores 1.10. Each score was fair when taken alone, but **the lowest of many fair scores is, on
-average, too low**: in picking the winner we also picked its luck. The gap tends to be widest with many similar
+average, too low**: in picking the winner we also picked its luck. The gap tends to be widest with many evenly matched
 candidates and few held-out rows.
 
 The repair is already in the figure. Keep three sets, each with one job:
@@ -518,7 +518,7 @@ The repair is already in the figure. Keep three sets, each with one job:
 | Test | Estimates the winner's error | Once, at the end |
 """
 
-# %% [markdown] lang="ja" translates="0e0886fb"
+# %% [markdown] lang="ja" translates="88c410b3"
 r"""
 候補が 1 つなら、2 つの誤差はほぼ一致します。100 個から選んだ勝者の誤差は 0.81 で、純粋なノイズの分散の 2 割を説明したかに見えます。しかし新しい行では 1.10 です。一つひとつは公正な評価でも、**多数の評価の最小値は、平均的には小さすぎます。** 勝者を選ぶとき、その幸運まで一緒に選んでいるからです。この差は、実力の近い候補が多く、取り分けた行が少ないほど大きくなりがちです。
 
@@ -579,14 +579,14 @@ Exercise 2A.
 
 Fit every learner to the training rows, and choose the one with the lowest MSE on the validation rows. Return the pair of its
 **key** and its MSE on the **test** rows. Before testing, you may refit the winner to the training and validation rows
-together. Do not call your earlier answers: each exercise is marked by itself.
+together. If you call your `holdout_error` here, a slip in it will cost you both exercises.
 """
 
-# %% [markdown] lang="ja" translates="0ddd08b7"
+# %% [markdown] lang="ja" translates="870ba140"
 r"""
 `choose_and_test(learners, X, y, train, validation, test)` を書いてください。`learners` は `{3: NearestNeighbours(3), 10: NearestNeighbours(10)}` のような辞書で、値は学習器、キーは数値または文字列です。ほかの引数は、演習 2A と同様の配列です。
 
-すべての学習器を訓練データで学習し、検証データでの平均二乗誤差が最小のものを選びます。その**キー**と、**テストデータ**での平均二乗誤差の組を返してください。テストの前に、選んだ学習器を訓練データと検証データを合わせて学習し直してもかまいません。演習は 1 問ずつ採点されるので、前の演習の解答は呼び出さないでください。
+すべての学習器を訓練データで学習し、検証データでの平均二乗誤差が最小のものを選びます。その**キー**と、**テストデータ**での平均二乗誤差の組を返してください。テストの前に、選んだ学習器を訓練データと検証データを合わせて学習し直してもかまいません。自作の `holdout_error` を呼び出す場合、そこに誤りがあると両方の演習で失点します。
 """
 
 # %% role="exercise"
@@ -699,13 +699,13 @@ First, Lesson 3 meets data that must not be shuffled at all.
 | --- | --- |
 | `head(Boston)` | `boston.head(6)` |
 | `Boston[1:100, ]` | `boston[:100]` (counts from 0, and leaves out the end) |
-| `Boston[-test, ]` | `boston.drop(index=test)` (a negative index counts from the end) |
+| `Boston[-test, ]` | `boston.drop(index=test)` (in NumPy, a negative index counts from the end) |
 | `set.seed(1); sample(506, 100)` | `np.random.default_rng(1).choice(506, 100, replace=False)` |
 | `fit <- lm(medv ~ rm + age, data = d)` | `fit = smf.ols("medv ~ rm + age", data=d).fit()` |
 | `predict(fit, new)` | `fit.predict(new)` |
 """
 
-# %% [markdown] lang="ja" translates="18645b89"
+# %% [markdown] lang="ja" translates="0e614b56"
 r"""
 ## まとめ
 
@@ -720,7 +720,7 @@ r"""
 | --- | --- |
 | `head(Boston)` | `boston.head(6)` |
 | `Boston[1:100, ]` | `boston[:100]`（0 から数え、終端は含みません） |
-| `Boston[-test, ]` | `boston.drop(index=test)`（負の添字は末尾からの位置を表します） |
+| `Boston[-test, ]` | `boston.drop(index=test)`（NumPy の負の添字は末尾からの位置を表します） |
 | `set.seed(1); sample(506, 100)` | `np.random.default_rng(1).choice(506, 100, replace=False)` |
 | `fit <- lm(medv ~ rm + age, data = d)` | `fit = smf.ols("medv ~ rm + age", data=d).fit()` |
 | `predict(fit, new)` | `fit.predict(new)` |

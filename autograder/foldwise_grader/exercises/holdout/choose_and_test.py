@@ -43,18 +43,20 @@ def _case(
         # Two columns with three decimals leave no ties between neighbours; one column must have no repeats.
         X = rng.uniform(0, 4, (n, 2)).round(3) if columns == 2 else rng.choice(40, (n, 1), replace=False) / 10
         y = (10 + 3 * np.sin(1.5 * X[:, 0]) + rng.normal(0, 2, n)).round(2)
-        validation, test, train = map(np.sort, np.split(rng.permutation(n), [3, 6]))
+        held_out, train = map(np.sort, np.split(rng.permutation(n), [6]))
         if len(set(y)) < n:
             continue
         squares = np.array(
             [(y - spy.learner().fit(X[train], y[train]).predict(X)) ** 2 for spy in spies.values()]
         )
-        errors = squares[:, validation].mean(axis=1)
-        best, runner_up = np.argsort(errors)[:2]
-        clear = errors[runner_up] > 1.001 * errors[best]
-        on_test = squares[:, test].mean(axis=1).argmin()
-        if clear and best not in (0, len(spies) - 1, on_test) and end not in (on_test, errors.argmax()):
-            return Case(learners=spies, X=X, y=y, train=train, validation=validation, test=test)
+        for _ in range(10):  # dealing the held-out rows again is far cheaper than refitting
+            validation, test = map(np.sort, np.split(rng.permutation(held_out), 2))
+            errors = squares[:, validation].mean(axis=1)
+            best, runner_up = np.argsort(errors)[:2]
+            clear = errors[runner_up] > 1.001 * errors[best]
+            on_test = squares[:, test].mean(axis=1).argmin()
+            if clear and best not in (0, len(spies) - 1, on_test) and end not in (on_test, errors.argmax()):
+                return Case(learners=spies, X=X, y=y, train=train, validation=validation, test=test)
 
 
 exercise = Exercise(
