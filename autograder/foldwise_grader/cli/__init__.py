@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from foldwise_grader.cli import learning, preparing
+from foldwise_grader.cli import learning, lms, preparing
 from foldwise_grader.cli.study import study
 from foldwise_grader.errors import FoldwiseError
 
@@ -18,6 +18,9 @@ app = typer.Typer(
 app.command()(learning.learn)
 app.command()(preparing.init)
 app.command()(preparing.handout)
+app.command()(lms.collect)
+app.command()(lms.identify)
+app.command()(lms.timezone)
 app.command()(preparing.build)
 app.command()(study)
 

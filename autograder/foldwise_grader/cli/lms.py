@@ -1,0 +1,81 @@
+"""Commands that take work from an LMS and give marks back to it."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from foldwise_grader.errors import FoldwiseError
+
+Assignment = Annotated[str, Argument(metavar="ASSIGNMENT")]
+
+
+def collect(
+    assignment: Assignment,
+    download: Annotated[Path, Argument(metavar="DOWNLOAD", help="The LMS's zip, a folder, or one file.")],
+    sheet: Annotated[
+        Path | None, Option(metavar="FILE", help="The LMS's grade sheet, for names, ids and times.")
+    ] = None,
+    student: Annotated[str | None, Option(metavar="ID", help="All of it is this student's work.")] = None,
+    zone: Annotated[
+        str | None, Option("--timezone", metavar="ZONE", help="Set the class's zone, such as Asia/Tokyo.")
+    ] = None,
+    lms: Annotated[
+        Literal["canvas", "moodle", "manaba", "plain"] | None, Option(help="By default it is recognised.")
+    ] = None,
+) -> None:
+    """Turn an LMS's download into submitted/, keeping earlier attempts."""
+    from foldwise_grader.collect import collecting
+    from foldwise_grader.collect.settings import find_zone
+    from foldwise_grader.collect.summary import summary
+    from foldwise_grader.course import Course
+
+    course = Course.here()
+    if student is not None and not any(map(str.isalnum, student)):
+        raise FoldwiseError(f"--student needs an id, not {student!r}.")
+    options = collecting.Options(sheet, student, lms, find_zone(zone) if zone else None)
+    done = collecting.collect(course, course.find_assignment(assignment), download, options)
+    typer.echo(summary(done, course.root))
+    if not done.outcomes and (done.held or done.notes):
+        raise typer.Exit(1)
+
+
+def identify(
+    student: Annotated[str, Argument(metavar="ID", help="The id that the work is under now.")],
+    right: Annotated[str, Argument(metavar="RIGHT_ID", help="A known student, a new id, or ID again.")],
+    assignment: Annotated[
+        str | None, Option("--assignment", metavar="NAME", help="Move only this assignment's work.")
+    ] = None,
+) -> None:
+    """Say who a student really is. Their work and marks move with them."""
+    from foldwise_grader.collect import merging
+    from foldwise_grader.course import Course
+
+    course = Course.here()
+    only = course.find_assignment(assignment) if assignment else None
+    settled = merging.identify(course, student, right, only)
+    if student == right:
+        typer.echo(f"{settled.label} is a student of their own.")
+    else:
+        typer.echo(f"{student}'s work{f' for {only}' if only else ''} is now {settled.label}'s.")
+
+
+def timezone(
+    name: Annotated[str | None, Argument(metavar="[ZONE]", help="Such as Asia/Tokyo.")] = None,
+) -> None:
+    """Show or set the zone in which the LMS's times are read."""
+    from foldwise_grader.collect import settings
+    from foldwise_grader.collect.receipts import restamp
+    from foldwise_grader.course import Course
+    from foldwise_grader.record.database import sole_writer
+
+    course = Course.here()
+    if name is None:
+        typer.echo(settings.time_zone(course) or "No time zone is set. Set one: foldwise timezone ZONE")
+        return
+    zone = settings.find_zone(name)
+    with sole_writer(course):
+        settings.save_time_zone(course, zone)
+        changed = restamp(course, zone)
+    typer.echo(f"The class's time zone is {zone}. Submission times updated: {changed}.")

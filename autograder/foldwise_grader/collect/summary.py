@@ -1,0 +1,69 @@
+"""What `foldwise collect` tells the instructor."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from foldwise_grader.collect.attempts import Outcome
+from foldwise_grader.collect.collecting import Collected
+from foldwise_grader.collect.roster import Student
+from foldwise_grader.lms import moodle
+
+
+def printable(text: str) -> str:
+    """Students choose their files' names, and a terminal obeys the control codes in them."""
+    return "".join(c if c.isprintable() or c == "\u3000" else "?" for c in text)
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def doubt_about(student: Student) -> str:
+    return f"{student.doubt} (may be {' or '.join(student.maybe)})" if student.maybe else student.doubt
+
+
+def summary(done: Collected, root: Path) -> str:
+    return "\n".join(map(printable, _lines(done, root)))
+
+
+def _lines(done: Collected, root: Path) -> Iterator[str]:
+    counts = Counter(done.outcomes.values())
+    source = f" from {done.lms}" * bool(done.lms) + f", with {done.sheet}" * bool(done.sheet)
+    tally = ", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome if counts[outcome])
+    yield (
+        f"{done.assignment}: {counted(len(done.outcomes), 'submission')}{source}"
+        + f": {tally}" * bool(tally)
+        + "."
+    )
+
+    def those(outcome: Outcome) -> list[str]:
+        return [student for student, found in done.outcomes.items() if found == outcome]
+
+    lists = {
+        "Replaced, with the earlier attempt kept in attempts/": those(Outcome.REPLACED),
+        "Older than the work already collected, which stays": those(Outcome.OLDER),
+        f"Late, says {done.lms or 'the LMS'}": [name for name, kept in done.receipts.items() if kept.late],
+        "Still a draft": [name for name, kept in done.receipts.items() if kept.draft],
+    }
+    if len(done.newcomers) < done.class_size:
+        lists["New to the class"] = [student.label for student in done.newcomers]
+    elif done.newcomers:
+        yield f"{counted(len(done.newcomers), 'student')} joined the roster."
+    yield from (f"{heading}: {', '.join(names)}" for heading, names in lists.items() if names)
+    if done.litter:
+        yield f"Left out {counted(done.litter, 'system file')} such as .DS_Store."
+    if done.needs_zone:
+        yield "The LMS's times have no zone, and count as unknown until you name it: foldwise timezone ZONE"
+    if done.lms == moodle.NAME and not done.sheet:
+        yield "For submission times and surer identities, put the grading worksheet beside the zip."
+    if done.notes:
+        yield from ["", "Please read:", *(f"  {note}" for note in done.notes)]
+    if done.held:
+        yield from ["", f"Not collected, because nothing says whose ({len(done.held)}):"]
+        yield from (f"  {path.relative_to(root)}" for path in done.held)
+        yield f"To name the owner: foldwise collect {done.assignment} FILE --student ID"
+    if done.doubtful:
+        yield from ["", "Identity is ambiguous, so each of these counts as a separate student for now:"]
+        yield from (f"  {student.label}: {doubt_about(student)}" for student in done.doubtful)
+        yield "To settle one: foldwise identify ID RIGHT_ID. Give the same id twice if it is right as it is."

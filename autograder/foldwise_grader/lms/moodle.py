@@ -1,0 +1,83 @@
+"""Moodle: a zip of `<full name>_<participant>_assignsubmission_file`, and the grading worksheet.
+
+The participant number is new for each assignment. Only the worksheet has ids that last, and times.
+"""
+
+import re
+
+from foldwise_grader.errors import FoldwiseError
+from foldwise_grader.lms.shapes import PARTICIPANT, Claim, Column, Person, Row, Sheet
+from foldwise_grader.lms.tables import Table
+from foldwise_grader.lms.values import fold, letters, unpadded
+
+NAME = "Moodle"
+NEEDS = "Identifier, Grade or ID, 評点"
+
+# A folder, with a last underscore before Moodle 4.1, or a file whose own name follows.
+ENTRY = re.compile(
+    r"(?P<prefix>(?P<name>.*?)_(?P<number>\d+)_assignsubmission_)[a-z]+(?P<end>_(?P<file>.*))?"
+)
+HIDDEN_NAME = re.compile(r"(participant|参加者)\d*")  # under anonymous submissions
+ROW_STARTS = (b"participant", "参加者".encode(), "参加者".encode("cp932"))
+LATE = re.compile(r"\blate\b|遅く提出|遅れ")
+SUBMITTED = re.compile(r"submitted for grading|提出済み")
+DRAFT = re.compile(r"draft|下書き")
+
+
+def claim(name: str) -> Claim | None:
+    if not (found := ENTRY.fullmatch(name)):
+        return None
+    person = Person(_shown(found["name"]), {PARTICIPANT: unpadded(found["number"])}, PARTICIPANT)
+    # Answer in the layout that the site itself wrote.
+    feedback = f"{found['prefix']}file{'_' if found['file'] else (found['end'] or '') + '/'}"
+    return Claim(person, found["file"] or "", feedback)
+
+
+def sheet(table: Table, top: int) -> Sheet | None:
+    identifier = table.find(top, "Identifier", "ID", "識別子")
+    grade = table.find(top, "Grade", "評点", "評定")
+    if identifier is None or grade is None or table.find(top, "Student", "LastName") is not None:
+        return None
+    name = table.find(top, "Full name", "フルネーム", "氏名", "名前", "姓名")
+    status = table.find(top, "Status", "ステータス", "状態")
+    time = table.find(top, "Last modified (submission)", "最終更新日時 (提出)")
+    open_to_change = table.find(top, "Grade can be changed", "評点変更可", "評定変更可")
+    ids = {
+        "number": table.find(top, "ID number", "IDナンバー"),
+        "login": table.find(top, "Username", "ユーザ名"),
+        "email": table.find(top, "Email address", "メールアドレス"),
+    }
+    rows = []
+    for row in table.below(top, identifier):
+        if not (number := re.fullmatch(r"\D*(\d+)", fold(table.cell(row, identifier)))):
+            if sum(map(bool, table.rows[row])) <= 2:
+                continue  # a remark or a total under the table
+            raise FoldwiseError(
+                f"Row {row + 1} of {table.name} has the identifier {table.cell(row, identifier)!r}, where "
+                "Moodle writes one like 'Participant 501'. Download the worksheet again."
+            )
+        own = table.ids(row, ids) | {PARTICIPANT: unpadded(number[1])}
+        state, when = fold(table.cell(row, status)), table.cell(row, time)
+        rows.append(
+            Row(
+                row,
+                Person(_shown(table.cell(row, name)), own, PARTICIPANT),
+                submitted=bool(SUBMITTED.search(state)),
+                time=when if letters(when) else "",
+                late=bool(LATE.search(state)) if state else None,
+                draft=bool(DRAFT.search(state)),
+                locked=letters(table.cell(row, open_to_change)) in ("no", "いいえ", "false"),
+            )
+        )
+    column = Column(grade, table.cell(top, grade), table.cell(top, grade), _maximum(table, top, rows))
+    return Sheet(NAME, table, rows, [column], capped=True)
+
+
+def _maximum(table: Table, top: int, rows: list[Row]) -> str:
+    """An assignment that is graded on a scale has the scale's words in place of a maximum."""
+    column = table.find(top, "Maximum grade", "最大評点", "最大評定", "Scale", "評価尺度")
+    return next(filter(None, (table.cell(row.index, column) for row in rows)), "")
+
+
+def _shown(name: str) -> str:
+    return "" if HIDDEN_NAME.fullmatch(letters(name)) else " ".join(name.replace("_", " ").split())

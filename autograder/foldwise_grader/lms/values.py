@@ -1,0 +1,75 @@
+"""Names, ids, numbers and times, as an LMS writes them and as a spreadsheet rewrites them."""
+
+import re
+import unicodedata
+from collections import Counter
+from datetime import datetime, timedelta, timezone
+
+from dateutil import parser
+
+
+def fold(text: str) -> str:
+    """Without the differences of case, width and accent encoding that are no difference to a reader."""
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", fold(text))
+
+
+def names_agree(one: str, other: str) -> bool:
+    """Whether they can be one name: an LMS reorders names, drops punctuation and adds user names."""
+    first, second = Counter(letters(one)), Counter(letters(other))
+    return first <= second or second <= first
+
+
+def read_id(text: str) -> str:
+    """An id, freed of a spreadsheet's ways with digits. Empty if digits were lost, as in 2.02E+11."""
+    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.IGNORECASE):
+        return ""
+    if re.fullmatch(r"[1-9]\d{0,2}([,. ']\d{3})+", text):
+        return re.sub(r"\D", "", text)
+    wrapped = re.fullmatch(r'="(.*)"|(\d+)[.,]0+', text)
+    return wrapped[1] or wrapped[2] or "" if wrapped else text
+
+
+def unpadded(text: str) -> str:
+    return text.lstrip("0") or text if text.isdecimal() else text
+
+
+def read_number(text: str) -> float:
+    """With a decimal point or comma. Raises ValueError for 1,000 and 1.000, which have two readings."""
+    text = fold(text).replace(" ", "").removeprefix("'")
+    if grouped := re.fullmatch(r"(\d{1,3}(?:([.,])\d{3})+)(?!\2)[.,](\d+)", text):
+        text = f"{grouped[1].replace(grouped[2], '')}.{grouped[3]}"
+    elif re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text) or not re.fullmatch(r"-?\d+([.,]\d+)?", text):
+        raise ValueError(text)
+    return float(text.replace(",", "."))
+
+
+def read_time(text: str) -> datetime:
+    """Naive unless the text gives an offset. Raises ValueError unless it has exactly one reading."""
+    text = unicodedata.normalize("NFKC", text)
+    text = re.sub(r"(\d+)年\s*(\d+)月\s*(\d+)日\s*(\(\w+\))?", r"\1-\2-\3 ", text)
+    text = re.sub(r"(\d+)時\s*(\d+)分(?:\s*(\d+)秒)?", lambda t: f"{t[1]}:{t[2]}:{t[3] or 0}", text)
+    text = re.sub(r"(UTC|GMT)\s*(?=[+-]\d)", "", text).strip()  # dateutil would reverse the sign
+    if not re.search(r"(?<![\d:+])\d{4}|\d{8}", text):
+        raise ValueError(text)
+    # The readings differ if the date or the hour is absent, or if day and month could be swapped.
+    try:
+        time = parser.parse(text, default=datetime(2000, 1, 1), tzinfos=_zone)
+        day_first = not re.match(r"\d{4}", text)
+        other = parser.parse(text, default=datetime(2004, 3, 3, 3), dayfirst=day_first, tzinfos=_zone)
+    except OverflowError:
+        raise ValueError(text) from None
+    if time != other:
+        raise ValueError(text)
+    return time
+
+
+def _zone(name: str | None, offset: int | None) -> timezone | None:
+    offset = 9 * 3600 if name == "JST" else offset
+    if name and offset is None:
+        raise ValueError(name)  # CST, for one, names three zones
+    return None if offset is None else timezone(timedelta(seconds=offset))
