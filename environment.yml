@@ -25,6 +25,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - pathvalidate>=3.2
+  - platformdirs>=3
   - psutil>=5.9
   - pygments>=2.17
   - pytest>=8

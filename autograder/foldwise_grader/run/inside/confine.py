@@ -1,0 +1,150 @@
+"""Linux's locks on a forked worker: Landlock for files and signals, seccomp for system calls."""
+
+import ctypes
+import errno
+import fcntl
+import os
+import socket
+import termios
+from pathlib import Path
+from typing import Any
+
+PR_SET_CHILD_SUBREAPER = 36
+CAPABILITY_VERSION_3 = 0x20080522
+CLONE_NAMESPACES_OR_PARENT = 0x7E028000
+LANDLOCK_SCOPES_SIGNALS = 6
+
+# Any call that is not listed fails, so one that a later kernel adds is closed too.
+ALLOWED = """
+    read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek close close_range
+    dup dup2 dup3 pipe pipe2 creat ftruncate fsync fdatasync flock sendfile copy_file_range splice fadvise64
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
+    getdents getdents64 getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat mknod mknodat
+    rename renameat renameat2 link linkat symlink symlinkat
+    mmap munmap mremap mprotect madvise msync brk membarrier mbind get_mempolicy
+    fork vfork execve exit exit_group wait4 waitid arch_prctl set_tid_address set_robust_list rseq futex
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait sigaltstack
+    restart_syscall pause alarm setitimer getitimer timer_create timer_settime timer_delete
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2
+    eventfd2 nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times
+    getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
+    getrlimit getrusage getpriority getcpu sched_yield sched_getaffinity sched_getparam sched_getscheduler
+    sched_get_priority_max sched_get_priority_min uname sysinfo getrandom
+    sendto recvfrom sendmsg recvmsg shutdown getsockname getpeername getsockopt
+"""
+# These report success and do nothing. Landlock does not guard a file's mode or times, yet copying a file
+# sets them; and a process that left the group would outlive the worker.
+IGNORED = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat setsid setpgid"
+REFUSED = {
+    "socket": errno.EACCES,
+    "listxattr": errno.ENOTSUP,
+    "llistxattr": errno.ENOTSUP,
+    "flistxattr": errno.ENOTSUP,
+}
+IOCTLS = ("TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX")
+FCNTLS = (
+    "F_DUPFD",
+    "F_DUPFD_CLOEXEC",
+    "F_GETFD",
+    "F_SETFD",
+    "F_GETFL",
+    "F_SETFL",
+    "F_GETLK",
+    "F_SETLK",
+    "F_SETLKW",
+)
+OWN_PROC_FILES = ("maps", "stat", "statm", "status")
+
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+class Unavailable(Exception):
+    """This system cannot confine a process. The message says why."""
+
+
+def adopt_orphans() -> None:
+    """Inherit the children of a killed worker, in order to wait for them."""
+    libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+class Cage:
+    def __init__(self, readable: list[str], listable: list[str]) -> None:
+        try:
+            import landlockpy
+
+            with landlockpy.Ruleset() as ruleset:
+                self.scopes_signals = ruleset.abi_version >= LANDLOCK_SCOPES_SIGNALS
+        except (ImportError, OSError) as error:
+            raise Unavailable(f"this kernel does not offer Landlock ({error})") from error
+        try:
+            import pyseccomp  # noqa: F401
+        except (ImportError, OSError, RuntimeError) as error:
+            raise Unavailable(f"the system library libseccomp cannot be loaded ({error})") from error
+        self.filter = _system_calls(self.scopes_signals)
+        access = landlockpy.AccessFS
+        read = access.READ_FILE | access.EXECUTE
+        self.rules = [(path, read | access.READ_DIR if Path(path).is_dir() else read) for path in readable]
+        self.rules += [(path, access.READ_DIR) for path in listable]
+        self.rules.append((os.devnull, access.READ_FILE | access.WRITE_FILE | access.TRUNCATE))
+
+    def enter(self, scratch: str) -> None:
+        """Confine this process, which has one thread, and all that it starts. There is no way back."""
+        import pyseccomp as seccomp
+        from landlockpy import AccessFS, Ruleset, Scope
+
+        with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
+            own = [(f"/proc/self/{name}", AccessFS.READ_FILE) for name in OWN_PROC_FILES]
+            for path, access in [*self.rules, *own]:
+                try:
+                    ruleset.allow_path(path, access)
+                except (FileNotFoundError, PermissionError):
+                    continue
+            ruleset.allow_path(scratch, ruleset.handled_fs & ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK))
+            _drop_capabilities()
+            ruleset.restrict()
+        if not self.scopes_signals:
+            for call in ("kill", "tgkill"):
+                self.filter.add_rule(seccomp.ALLOW, call, seccomp.Arg(0, seccomp.EQ, os.getpid()))
+        self.filter.load()
+
+
+def _drop_capabilities() -> None:
+    """Make root an ordinary user."""
+    if libc.capset((ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()):
+        raise OSError(ctypes.get_errno(), "capset failed")
+
+
+def _system_calls(scopes_signals: bool) -> Any:
+    import pyseccomp as seccomp
+
+    calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
+
+    def allow(call: str, argument: int, value: int, mask: int = 0xFFFFFFFF) -> None:
+        calls.add_rule(seccomp.ALLOW, call, seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value))
+
+    actions = dict.fromkeys(ALLOWED.split(), seccomp.ALLOW) | dict.fromkeys(IGNORED.split(), seccomp.ERRNO(0))
+    actions |= {call: seccomp.ERRNO(number) for call, number in REFUSED.items()}
+    if scopes_signals:
+        actions |= dict.fromkeys(("kill", "tgkill"), seccomp.ALLOW)
+    for call, action in actions.items():
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) != -1:  # an older libseccomp lacks a few
+            calls.add_rule(action, call)
+    for name in IOCTLS:
+        allow("ioctl", 1, getattr(termios, name))
+    for name in FCNTLS:
+        allow("fcntl", 1, getattr(fcntl, name))
+    # Before Linux 6.2, Landlock lets a file that is opened only for reading be truncated.
+    for call, flags in (("open", 1), ("openat", 2)):
+        allow(call, flags, 0, mask=os.O_TRUNC)
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            allow(call, flags, mode, mask=os.O_ACCMODE)
+    allow("clone", 0, 0, mask=CLONE_NAMESPACES_OR_PARENT)
+    allow("prlimit64", 0, 0)  # its own limits only
+    # A connected pair, which asyncio needs, reaches nobody else. A datagram pair could.
+    calls.add_rule(
+        seccomp.ALLOW,
+        "socketpair",
+        seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX),
+        seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM),
+    )
+    return calls

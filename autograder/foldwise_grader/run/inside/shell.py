@@ -1,0 +1,168 @@
+"""An IPython shell that behaves as Jupyter's kernel does, and hands over its outputs as plain data."""
+
+import base64
+import io
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import StdinNotImplementedError
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+Output = dict[str, Any]
+
+TEST_FILE = "<test>"
+
+
+class Outputs:
+    """Passes outputs on in order, joining small writes and dropping text past a cell's allowance."""
+
+    def __init__(self) -> None:
+        self.send: Callable[[Output], None] = lambda output: None
+        self.descriptor: int | None = None  # the file that C code and child processes write to
+        self.begin(0)
+
+    def begin(self, allowance: int) -> None:
+        self.allowance = allowance
+        self.stream, self.pending = "stdout", ""
+        self.error_shown = self.test_complained = False
+
+    def write(self, stream: str, text: str) -> None:
+        if self.allowance <= 0:
+            return
+        if stream != self.stream:
+            self.flush()
+        self.stream, self.pending = stream, self.pending + text[: self.allowance]
+        self.allowance -= len(text)
+        if len(self.pending) > 4096 or self.allowance <= 0:
+            self.flush()
+
+    def add(self, output: Output) -> None:
+        self.collect()
+        self.send(output)
+
+    def collect(self) -> None:
+        if self.descriptor is not None and os.lseek(self.descriptor, 0, os.SEEK_END):
+            os.lseek(self.descriptor, 0, os.SEEK_SET)
+            written = os.read(self.descriptor, 4 * max(self.allowance, 0))
+            os.lseek(self.descriptor, 0, os.SEEK_SET)
+            os.ftruncate(self.descriptor, 0)
+            self.write("stdout", written.decode(errors="replace"))
+        self.flush()
+
+    def flush(self) -> None:
+        text, self.pending = self.pending, ""
+        if text:
+            self.send({"output_type": "stream", "name": self.stream, "text": text})
+
+
+class Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, name: str, outputs: Outputs) -> None:
+        self.name, self._outputs = name, outputs
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        if self.name == "stderr" and sys._getframe(1).f_code.co_filename == TEST_FILE:
+            self._outputs.test_complained = True
+        self._outputs.write(self.name, text)
+        return len(text)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1 if self.name == "stdout" else 2
+
+    def close(self) -> None:
+        """Later cells still need it."""
+
+
+def _rich(kind: str, data: dict[str, Any], metadata: Any) -> Output:
+    encoded = {k: base64.b64encode(v).decode() if isinstance(v, bytes) else v for k, v in data.items()}
+    return {"output_type": kind, "data": encoded, "metadata": metadata or {}}
+
+
+class Publisher(DisplayPublisher):
+    shell: Any
+
+    def publish(self, data: Any, metadata: Any = None, *args: Any, **kwargs: Any) -> None:
+        self.shell.outputs.add(_rich("display_data", data, metadata))
+
+    def clear_output(self, wait: bool = False) -> None:
+        self.shell.outputs.add({"output_type": "clear"})
+
+
+class Hook(DisplayHook):
+    shell: Any
+
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        self.shell.outputs.add(_rich("execute_result", format_dict, md_dict))
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+
+def _no_keyboard(*args: Any, **kwargs: Any) -> NoReturn:
+    raise StdinNotImplementedError("Nobody is at the keyboard during grading.")
+
+
+class Shell(InteractiveShell):
+    outputs = Outputs()
+    # Asked before each top-level statement of a cell, whether to run it.
+    may_run: Callable[[], bool] = staticmethod(lambda: True)
+    _depth = 0
+
+    @classmethod
+    def start(cls) -> "Shell":
+        config = Config(
+            HistoryManager={"enabled": False},
+            InteractiveShell={"xmode": "Plain", "colors": "nocolor"},
+        )
+        shell = cls.instance(config=config, display_pub_class=Publisher, displayhook_class=Hook)
+        shell.display_formatter.active_types = shell.display_formatter.format_types
+        sys.stdout, sys.stderr = Stream("stdout", shell.outputs), Stream("stderr", shell.outputs)
+        vars(sys.modules["builtins"])["input"] = _no_keyboard
+        return shell
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        if self._depth == 0 and not self.may_run():
+            return False
+        self._depth += 1
+        try:
+            return await super().run_code(code_obj, result, async_=async_)
+        finally:
+            self._depth -= 1
+
+    def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
+        self.outputs.error_shown = True
+        self.outputs.add(
+            {"output_type": "error", "ename": etype.__name__, "evalue": str(evalue), "traceback": stb}
+        )
+
+    def system(self, cmd: str) -> None:  # type: ignore[override]
+        """Run a `!` line. IPython's own way needs a terminal."""
+        self.outputs.flush()
+        self.user_ns["_exit_code"] = subprocess.call(
+            self.var_expand(cmd, depth=1), shell=True, executable=os.environ.get("SHELL")
+        )
+        self.outputs.collect()
+
+    def ask_exit(self) -> None:
+        """`exit()` would end the notebook for every later exercise."""
+
+    def enable_gui(self, gui: Any = None) -> None:
+        """There are no windows."""
+
+    def init_virtualenv(self) -> None:
+        """The import path is already what it should be."""

@@ -1,0 +1,185 @@
+"""Doing one step at a time for the grader: a cell, a probe or a test. Each message is a line of JSON."""
+
+import builtins
+import contextlib
+import os
+import signal
+import sys
+import tempfile
+import threading
+from json import JSONDecoder, JSONEncoder
+from os import _exit, getpid
+from pathlib import Path, PurePath
+from typing import Any
+
+from foldwise_check.probe import probe
+
+from .asserts import Guard, run_test
+from .shell import Output, Shell
+
+# This module's own copy, so that it works whatever a cell does to the real ones.
+__builtins__ = dict(vars(builtins))
+
+Message = dict[str, Any]
+
+encode = JSONEncoder(default=repr, skipkeys=True).encode
+decode = JSONDecoder().decode
+
+SHELL_LISTS = ("ast_transformers", "input_transformers_post", "input_transformers_cleanup")
+
+
+class Worker:
+    def __init__(self, shell: Shell, limits: dict[str, int]) -> None:
+        self.shell, self.limits = shell, limits
+        self.guard = Guard(shell.user_ns)
+        self.opening: list[list[Output]] = []
+        self.lock = threading.RLock()
+        sys.path.insert(0, "")
+
+    def run_opening(self, steps: list[Message]) -> bool:
+        """Run the cells that are the same for everyone. Say whether a fork can carry on from them."""
+        home, before = Path.cwd(), _surroundings()
+        failed = False
+        for step in steps:
+            self.opening.append([])
+            self.shell.outputs.send = self.opening[-1].append
+            failed |= bool(self.do(step)["error"])
+        values = [*self.shell.user_ns.values(), *sys.path]
+        knows_home = any(
+            isinstance(value, str | PurePath) and home.parent.name in str(value) for value in values
+        )
+        return not (failed or knows_home) and before == _surroundings()
+
+    def move_to(self, folder: str) -> None:
+        os.chdir(Path(folder, "work"))
+        os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), str(Path(folder, "tmp"))))
+        tempfile.tempdir = None
+        sys.path_importer_cache.pop("", None)
+
+    def serve(self, requests: int, replies: int) -> None:
+        self.pid = getpid()
+        self.replies = os.fdopen(replies, "wb")
+        spill = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        for descriptor in (1, 2):
+            os.dup2(spill.fileno(), descriptor)
+        self.shell.outputs.descriptor = spill.fileno()
+        self.shell.outputs.send = lambda output: self.send({"output": output})
+        _set_limits(self.limits)
+        self.send({"done": "ready", "opening": self.opening})
+        try:
+            for line in os.fdopen(requests, "rb"):
+                step = decode(line.decode())
+                token = step.pop("token")
+                reply = self.do(step)
+                self.leave_if_copy()
+                self.send(reply | {"done": token})
+        finally:
+            _exit(1)
+
+    def send(self, message: Message) -> None:
+        if getpid() == self.pid:
+            with self.lock:
+                self.replies.write(encode(message).encode() + b"\n")
+                self.replies.flush()
+
+    def leave_if_copy(self) -> None:
+        """After a cell calls `os.fork()`, only the original carries on with the notebook."""
+        if getpid() != self.pid:
+            _exit(0)
+
+    def do(self, step: Message) -> Message:
+        shell = self.shell
+        shown = step["shown"]
+        shell.outputs.begin(self.limits["output_characters"] + 1 if shown else 0)
+        # Drawing is most of a figure's cost.
+        shell.display_formatter.active_types = (
+            shell.display_formatter.format_types if shown else ["text/plain"]
+        )
+        settings = _Settings(shell)
+        if step["kind"] == "probe":
+            reply = {"observations": probe(shell.user_ns.get(step["function"]), step["cases"])}
+        elif step["kind"] == "test":
+            reply = run_test(shell, self.guard, step)
+        else:
+            reply = self.run_cell(step)
+        if not step["trusted"]:
+            settings.restore()
+        if step["kind"] != "probe":
+            shell.outputs.collect()
+        return reply
+
+    def run_cell(self, step: Message) -> Message:
+        started = 0
+
+        def may_run() -> bool:
+            nonlocal started
+            if step["statements"] is not None and started >= step["statements"]:
+                return False
+            if hasattr(self, "pid"):
+                self.leave_if_copy()
+                self.shell.outputs.collect()
+                self.send({"statement": started})
+            started += 1
+            return True
+
+        self.shell.may_run = may_run
+        with self.guard.watching(step):
+            result = self.shell.run_cell(step["source"], store_history=True)
+        self.shell.may_run = lambda: True
+        error = result.error_before_exec or result.error_in_exec
+        return {"error": "MemoryError" if isinstance(error, MemoryError) else error and type(error).__name__}
+
+
+class _Settings:
+    """What a student's cell may change for its own length only, because grading depends on it."""
+
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        self.builtins = {name: value for name, value in vars(builtins).items() if name[0] != "_"}
+        self.streams = {name: getattr(sys, name) for name in ("stdin", "stdout", "stderr", "displayhook")}
+        self.attributes = {name: value for name, value in vars(shell).items() if hasattr(Shell, name)}
+        self.lists = {name: list(getattr(shell, name)) for name in SHELL_LISTS}
+        self.depth = sys.getrecursionlimit()
+
+    def restore(self) -> None:
+        sys.settrace(None)
+        sys.setprofile(None)
+        sys.setrecursionlimit(max(self.depth, sys.getrecursionlimit()))
+        vars(builtins).update(self.builtins)
+        vars(sys).update(self.streams)
+        for name in set(vars(self.shell)) - set(self.attributes):
+            if callable(getattr(Shell, name, None)):
+                delattr(self.shell, name)
+        for name, items in self.lists.items():
+            getattr(self.shell, name)[:] = items
+        if sys.platform != "win32":
+            for timer in (signal.ITIMER_REAL, signal.ITIMER_VIRTUAL, signal.ITIMER_PROF):
+                signal.setitimer(timer, 0)
+
+
+def _surroundings() -> tuple[object, ...]:
+    """What a fork would lose or share: threads, open files, the working folder and its contents."""
+    files = {path: path.stat().st_mtime_ns for path in Path("..").glob("*/**/*") if path.is_file()}
+    folders = {path for path in Path().rglob("*") if path.is_dir()}
+    threads, descriptors = (len(list(Path("/proc/self", name).iterdir())) for name in ("task", "fd"))
+    return Path.cwd(), files, folders, threads, descriptors
+
+
+def _set_limits(limits: dict[str, int]) -> None:
+    """The kernel's share of the limits. The grader watches the totals from outside."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    wanted = {
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_FSIZE: limits["file_mb"] * 2**20,
+        resource.RLIMIT_CPU: int(limits["total_seconds"]) + 10,  # in case the grader itself is killed
+    }
+    if sys.platform == "linux":
+        pages = int(Path("/proc/self/statm").read_bytes().split()[5])
+        wanted[resource.RLIMIT_DATA] = pages * resource.getpagesize() + limits["memory_mb"] * 2**20
+    for kind, most in wanted.items():
+        with contextlib.suppress(ValueError):  # the system's own limit is lower
+            resource.setrlimit(kind, (int(most), int(most)))
