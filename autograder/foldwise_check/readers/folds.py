@@ -78,18 +78,25 @@ def _others(rows: Iterable[int], n: int) -> list[int]:
     return sorted(set(range(n)) - set(rows))
 
 
-def errors_on_folds(case: Case, calls: list[Call]) -> Reading:
+def _scored_on(folds: list[list[int]], case: Case, call: Call) -> Reading:
     """What was returned, and which rows the spy was fitted to. What it predicted is left open."""
-    n, folds = len(case["y"]), [np.ravel(fold).tolist() for fold in case["folds"]]
-    trained = _training_sets(case, calls[0].fits)
+    n, trained = len(case["y"]), _training_sets(case, call.fits)
     return Reading(
         {
             ON_THE_OTHERS: _as_sets(_others(fold, n) for fold in folds) <= trained,
-            RESULT: numbers(calls[0].value),
+            RESULT: numbers(call.value),
             ON_THE_FOLD: _as_sets(folds) == trained,
             ON_EVERYTHING: trained == {tuple(range(n))},
         }
     )
+
+
+def errors_on_folds(case: Case, calls: list[Call]) -> Reading:
+    return _scored_on([fold.tolist() for fold in case["folds"]], case, calls[0])
+
+
+def errors_on_rows(case: Case, calls: list[Call]) -> Reading:
+    return _scored_on([[row] for row in range(len(case["y"]))], case, calls[0])
 
 
 def _by_name(case: Case, value: Any) -> np.ndarray:

@@ -37,6 +37,7 @@ from foldwise.reference.log_score import (
     pointwise_psis_elpd,
     waic_loss,
 )
+from foldwise.reference.loocv import leverages, loo_errors, loo_shortcut, loocv_by_degree
 from foldwise.reference.time_series import (
     choose_lag_order,
     lag_matrix,

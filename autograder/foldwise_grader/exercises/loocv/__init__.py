@@ -1,0 +1,1 @@
+"""Lesson 5: leave-one-out cross-validation."""

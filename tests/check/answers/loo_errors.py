@@ -1,0 +1,62 @@
+import numpy as np
+import pandas as pd
+
+from foldwise.learners import LeastSquares
+from tests.check.simulated import diagnosed
+
+
+def right_labels_throughout(learner, X, y):
+    predictions = {i: learner.fit(X.drop(i), y.drop(i)).predict(X.loc[[i]])[0] for i in X.index}
+    return (y - pd.Series(predictions)) ** 2
+
+
+def right_cross_val_predict(learner, X, y):
+    from sklearn.model_selection import LeaveOneOut, cross_val_predict
+
+    return (y - cross_val_predict(learner, X.to_numpy(), y.to_numpy(), cv=LeaveOneOut())) ** 2
+
+
+def right_arrays_rolled(learner, X, y):
+    X, y = X.to_numpy(), y.to_numpy()
+    for i in range(len(y)):
+        rows, targets = np.roll(X, -i, axis=0), np.roll(y, -i)
+        yield (learner.fit(rows[1:], targets[1:]).predict(rows[:1]) - targets[0]) ** 2
+
+
+@diagnosed("label_for_position")
+def wrong_drop_then_iloc(learner, X, y):
+    return [(y.iloc[i] - learner.fit(X.drop(i), y.drop(i)).predict(X.iloc[[i]])) ** 2 for i in range(len(y))]
+
+
+@diagnosed("label_for_position")
+def wrong_square_brackets_on_y(learner, X, y):
+    for i in range(len(y)):
+        rest = np.arange(len(y)) != i
+        yield (y[i] - learner.fit(X[rest], y[rest]).predict(X[~rest])) ** 2
+
+
+@diagnosed("label_order")
+def wrong_range_as_labels(learner, X, y):
+    return [(y[i] - learner.fit(X.drop(i), y.drop(i)).predict(X.loc[[i]])[0]) ** 2 for i in range(len(y))]
+
+
+@diagnosed("removed_by_value")
+def wrong_compares_rows(learner, X, y):
+    X, y = X.to_numpy(), y.to_numpy()
+    for row, target in zip(X, y, strict=True):
+        rest = (row != X).any(axis=1)
+        yield (learner.fit(X[rest], y[rest]).predict([row])[0] - target) ** 2
+
+
+@diagnosed("fitted_to_all")
+def wrong_drop_is_not_in_place(learner, X, y):
+    for label in X.index:
+        X.drop(label)
+        yield (learner.fit(X, y).predict(X.loc[[label]])[0] - y[label]) ** 2
+
+
+@diagnosed(None)
+def wrong_own_learner(learner, X, y):
+    X, y = X.to_numpy(), y.to_numpy()
+    for i in range(len(y)):
+        yield (LeastSquares().fit(np.delete(X, i, 0), np.delete(y, i)).predict(X[[i]]) - y[i]) ** 2

@@ -1,0 +1,72 @@
+import numpy as np
+import pandas as pd
+
+from foldwise.learners import Polynomial
+from tests.check.simulated import diagnosed
+
+
+def right_as_many_folds_as_rows(x, y, max_degree):
+    from sklearn.model_selection import KFold
+
+    x = (x - x.mean()) / x.std(ddof=1)
+    for K in range(1, max_degree + 1):
+        misses = [np.polyval(np.polyfit(x[a], y[a], K), x[b]) - y[b] for a, b in KFold(len(x)).split(x)]
+        yield np.square(misses).mean()
+
+
+def right_statsmodels_press(x, y, max_degree):
+    import statsmodels.api as sm
+
+    fits = {K: sm.OLS(y, np.vander(x, K + 1)).fit() for K in range(1, max_degree + 1)}
+    return pd.Series({K: fit.get_influence().ess_press / len(y) for K, fit in fits.items()})
+
+
+def right_lists(x, y, max_degree):
+    x, y, totals = list(x), list(y), [0] * max_degree
+    for i in range(len(x)):
+        for K in range(max_degree):
+            model = Polynomial(K + 1).fit(x[:i] + x[i + 1 :], y[:i] + y[i + 1 :])
+            totals[K] += (model.predict([x[i]]) - y[i]) ** 2
+    return [total / len(x) for total in totals]
+
+
+@diagnosed("eight_rows_only")
+def wrong_changes_only_the_size(x, y, max_degree):
+    for K in range(1, max_degree + 1):
+        tests = [np.arange(len(y)) == d for d in range(8)]
+        yield np.mean([(np.polyval(np.polyfit(x[~t], y[~t], K), x[t]) - y[t]) ** 2 for t in tests])
+
+
+@diagnosed("empty_folds")
+def wrong_changes_only_the_count(x, y, max_degree):
+    size = len(y) // 8
+    for K in range(1, max_degree + 1):
+        tests = [np.arange(len(y)) // size == d for d in range(len(y))]
+        yield np.mean([np.mean((np.polyval(np.polyfit(x[~t], y[~t], K), x[t]) - y[t]) ** 2) for t in tests])
+
+
+@diagnosed("removed_by_value")
+def wrong_compares_values(x, y, max_degree):
+    for K in range(1, max_degree + 1):
+        predictions = [np.polyval(np.polyfit(x[x != value], y[x != value], K), value) for value in x]
+        yield np.mean((y - predictions) ** 2)
+
+
+@diagnosed("row_skipped")
+def wrong_counts_from_one(x, y, max_degree):
+    for K in range(1, max_degree + 1):
+        fits = {i: np.polyfit(np.delete(x, i), np.delete(y, i), K) for i in range(1, len(y))}
+        yield np.mean([(np.polyval(fit, x[i]) - y[i]) ** 2 for i, fit in fits.items()])
+
+
+@diagnosed("fitted_to_all")
+def wrong_fits_once(x, y, max_degree):
+    return [np.mean((Polynomial(K).fit(x, y).predict(x) - y) ** 2) for K in range(1, max_degree + 1)]
+
+
+@diagnosed(None)
+def wrong_two_halves(x, y, max_degree):
+    return [
+        np.mean((Polynomial(K).fit(x[::2], y[::2]).predict(x) - y)[1::2] ** 2)
+        for K in range(1, max_degree + 1)
+    ]
