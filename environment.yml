@@ -40,3 +40,5 @@ dependencies:
   - pip
   - pip:
       - --editable .
+      - landlockpy>=0.2,<0.3; sys_platform == 'linux'
+      - pyseccomp>=0.1.2; sys_platform == 'linux'
