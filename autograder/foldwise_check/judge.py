@@ -9,9 +9,8 @@ import numpy as np
 from foldwise_check import verdict
 from foldwise_check.cases import Case
 from foldwise_check.keys import Key, KnownMistake
-from foldwise_check.probe import Observation
 from foldwise_check.quoting import quote_fact, quote_inputs, quote_plain
-from foldwise_check.readers import Call, Reading, Unreadable
+from foldwise_check.readers import Reading, Unreadable
 from foldwise_check.text import Text
 from foldwise_check.verdict import Status, Verdict
 
@@ -22,7 +21,7 @@ AS_DESCRIBED = Text("the values that it describes", "課題文に書かれた形
 
 def judge(key: Key, observations: Any) -> Verdict:
     """Judge what `probe` reported for `key.cases`. The observations may be any JSON data at all."""
-    cases = [Case.from_json(case) for case in key.cases]
+    cases = key.decoded_cases
     readings = []
     for number, case in enumerate(cases):
         outcome = _read(key, case, observations, number)
@@ -33,7 +32,7 @@ def judge(key: Key, observations: Any) -> Verdict:
         else:
             break
 
-    accepted = [read_run(key, cases, run) for run in key.right]
+    accepted = key.right_readings
     if len(readings) == len(cases) and any(agree(key, readings, run) for run in accepted):
         return verdict.RIGHT
 
@@ -46,7 +45,7 @@ def judge(key: Key, observations: Any) -> Verdict:
     fact = _differing_facts(key, reading, expected[number])[0]
     received, wanted = quote_fact(reading.facts.get(fact)), quote_fact(expected[number].facts[fact])
 
-    mistake = _only_explanation(key, cases, readings)
+    mistake = _only_explanation(key, readings)
     if mistake is None:
         return verdict.wrong_value(quote_inputs(case), fact, received, wanted)
     details = case.arguments | case.notes | {"received": received, "expected": wanted} | reading.details
@@ -69,7 +68,7 @@ def _read(key: Key, case: Case, observations: Any, number: int) -> Reading | Ver
         value = observations[number]["calls"][0]["value"]
         if value is None:
             return verdict.no_result()
-        return read_run(key, [case], [observations[number]])[0]
+        return key.read(number, observations[number])
     except Unreadable as problem:
         wanted = problem.wanted
     except MALFORMED:
@@ -77,25 +76,14 @@ def _read(key: Key, case: Case, observations: Any, number: int) -> Reading | Ver
     return verdict.wrong_kind(wanted, quote_inputs(case), quote_plain(value))
 
 
-def read_run(key: Key, cases: list[Case], run: list[Observation]) -> list[Reading]:
-    readings = []
-    for case, observation in zip(cases, run, strict=True):
-        calls = [Call.from_json(call) for call in observation["calls"]]
-        if len(calls) != 1 + len(case.again):
-            raise ValueError("a call is missing")
-        with np.errstate(all="ignore"):
-            readings.append(key.read(case, calls))
-    return readings
-
-
-def _only_explanation(key: Key, cases: list[Case], readings: list[Reading]) -> KnownMistake | None:
+def _only_explanation(key: Key, readings: list[Reading]) -> KnownMistake | None:
     """The mistake that explains every case. One that explains all the facts beats one that explains some."""
-    if len(readings) < len(cases):
+    if len(readings) < len(key.cases):
         return None
     matches = [
         mistake
         for mistake in key.mistakes
-        if any(agree(key, readings, read_run(key, cases, form), mistake.by) for form in mistake.forms)
+        if any(agree(key, readings, form, mistake.by) for form in key.mistaken_readings[mistake.id])
     ]
     best = [mistake for mistake in matches if not mistake.by] or matches
     return best[0] if len(best) == 1 else None
@@ -120,4 +108,6 @@ def _same(received: Any, expected: Any, tolerance: float) -> bool:
         return bool(np.array_equal(np.array(received, dtype=object), np.array(expected, dtype=object)))
     if np.shape(received) != np.shape(expected):
         return False
+    if isinstance(received, int) and isinstance(expected, int):
+        return received == expected
     return np.allclose(received, expected, rtol=tolerance, atol=tolerance / 100, equal_nan=True)

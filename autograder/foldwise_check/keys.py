@@ -6,11 +6,15 @@ A key holds outputs and no code, so it can diagnose an answer without giving one
 import json
 import pkgutil
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from foldwise_check.cases import Case
 from foldwise_check.probe import Observation
-from foldwise_check.readers import Reader
+from foldwise_check.readers import Call, Reader, Reading
 from foldwise_check.text import Text
 
 FORMAT = 1
@@ -43,9 +47,29 @@ class Key:
     right: list[list[Observation]]  # one run per accepted variant
     mistakes: list[KnownMistake]
 
-    @property
-    def read(self) -> Reader:
-        return pkgutil.resolve_name(self.reader)
+    def read(self, number: int, observation: Observation) -> Reading:
+        """The facts of an observation of one case."""
+        case, calls = self.decoded_cases[number], [Call.from_json(call) for call in observation["calls"]]
+        if len(calls) != 1 + len(case.again):
+            raise ValueError("a call is missing")
+        reader: Reader = pkgutil.resolve_name(self.reader)
+        with np.errstate(all="ignore"):
+            return reader(case, calls)
+
+    @cached_property
+    def decoded_cases(self) -> list[Case]:
+        return [Case.from_json(case) for case in self.cases]
+
+    @cached_property
+    def right_readings(self) -> list[list[Reading]]:
+        return self._read_runs(self.right)
+
+    @cached_property
+    def mistaken_readings(self) -> dict[str, list[list[Reading]]]:
+        return {mistake.id: self._read_runs(mistake.forms) for mistake in self.mistakes}
+
+    def _read_runs(self, runs: list[list[Observation]]) -> list[list[Reading]]:
+        return [[self.read(number, observation) for number, observation in enumerate(run)] for run in runs]
 
     @property
     def heading(self) -> Text:

@@ -48,7 +48,8 @@ r"""
 ## A world where we know the truth
 
 With real data you never see the rule that produced them, so you cannot tell whether a model has found it. We
-therefore begin with a world of our own making. At 30 evenly spaced points between 0 and 2,
+therefore begin with a world of our own making, borrowed from 「性能評価」 (*Performance evaluation*), the Japanese
+lecture chapter that lessons 1 to 5 follow. At 30 evenly spaced points between 0 and 2,
 
 $$y = 0.5x + 1.2x^2 - 0.8x^3 + \varepsilon, \qquad \varepsilon \sim \text{Normal}(0,\ 0.3^2).$$
 
@@ -56,11 +57,11 @@ The cubic is the **signal**: it will be there again tomorrow. The term $\varepsi
 will be different. A model sees only their sum.
 """
 
-# %% [markdown] lang="ja" translates="3f49a567"
+# %% [markdown] lang="ja" translates="9f9a5ae9"
 r"""
 ## 正解のわかっている世界
 
-実際のデータでは、それを生み出した規則は見えません。ですから、モデルがその規則を見つけたかどうかも確かめられません。そこで、まずは自分で作ったトイデータから始めます。0 から 2 まで等間隔にとった 30 点で、次のように $y$ を生成します。
+実際のデータでは、それを生み出した規則は見えません。ですから、モデルがその規則を見つけたかどうかも確かめられません。そこで、まずは自分で作ったトイデータから始めます。この例は、レッスン 1〜5 が下敷きにしている講義資料「性能評価」によるものです。0 から 2 まで等間隔にとった 30 点で、次のように $y$ を生成します。
 
 $$y = 0.5x + 1.2x^2 - 0.8x^3 + \varepsilon, \qquad \varepsilon \sim \text{Normal}(0,\ 0.3^2).$$
 
@@ -218,6 +219,7 @@ if check.ready("r_squared"):
     r2 = pd.DataFrame(index=pd.Index([1, 3, 5, 7, 9], name="K"))
     r2["by hand"] = [r_squared(y, Polynomial(K).fit(x, y).predict(x)) for K in r2.index]
     r2["statsmodels"] = [sm.OLS(y, np.vander(x, K + 1)).fit().rsquared for K in r2.index]
+    r2["the chapter's own sample"] = [0.0000, 0.5638, 0.6101, 0.6303, 0.6347]  # quoted
     display(r2.round(4))
 
 # %% role="claims"
@@ -234,16 +236,17 @@ the term means anything. A score that cannot say "too much" cannot choose a degr
 
 Notice also how slowly it climbs: 0.56 at the true degree, 0.65 at degree 9, and still only 0.67 at degree 15. What
 the cubic leaves over is noise, and each extra coefficient soaks up only a little of it. To reach 1 you need degree
-29, with as many coefficients as points. So a modest $R^2$ is no proof that a model is safe from overfitting.
+29, with as many coefficients as points. The chapter drew other noise, and its values level off in the same way, near
+0.63. So a modest $R^2$ is no proof that a model is safe from overfitting.
 
 Let us see what the higher score bought. We draw three of the curves, and follow them a little beyond the data.
 """
 
-# %% [markdown] lang="ja" translates="f688ad46"
+# %% [markdown] lang="ja" translates="017113d4"
 r"""
 勝つのは 9 次で、これは必然です。9 次式の最後の 2 つの係数を 0 にすればどんな 7 次式も表せるので、最良の 9 次式が 7 次式より悪くなることはありません。**項を増やしても、当てはめに使ったデータでの $R^2$ は決して下がりません。** その項に意味があるかどうかは無関係です。「増やしすぎ」を指摘できない指標では、次数を選べません。
 
-上がり方が緩やかなことにも注目してください。真の次数で 0.56、9 次で 0.65、15 次でもまだ 0.67 です。3 次式が説明し残したものはノイズであり、係数を 1 つ足してもその一部しか吸収できません。1 に達するには、係数の数が点の数に等しい 29 次が必要です。つまり、$R^2$ がそれほど高くないからといって、過剰適合していないとは言えません。
+上がり方が緩やかなことにも注目してください。真の次数で 0.56、9 次で 0.65、15 次でもまだ 0.67 です。3 次式が説明し残したものはノイズであり、係数を 1 つ足してもその一部しか吸収できません。1 に達するには、係数の数が点の数に等しい 29 次が必要です。ノイズの異なる講義資料の標本でも、同じように 0.63 付近で頭打ちになっています。つまり、$R^2$ がそれほど高くないからといって、過剰適合していないとは言えません。
 
 では、高い $R^2$ と引き換えに何が起きたのでしょうか。3 本の曲線を、データの範囲の少し先まで描いてみます。
 """
@@ -260,7 +263,7 @@ for ax in (near, far):
         ax.plot(wider, Polynomial(K).fit(x, y).predict(wider), label=f"K = {K}")
 near.set(xlim=(0, 2.5), ylim=(-1.5, 1.8), xlabel="x", ylabel="y", title="Three fits to the same points")
 far.set(xlim=(1.8, 2.5), ylim=(-20, 3), xlabel="x", title="Past the data, on a taller scale")
-near.legend(loc="lower left", ncols=4)
+near.legend(loc="lower center", ncols=2)
 plt.show()
 
 # %% role="claims"

@@ -29,6 +29,7 @@ import pandas as pd
 from IPython.display import display
 
 from foldwise.datasets import load_boston
+from foldwise.explorer import explore
 from foldwise.learners import LeastSquares, NearestNeighbours
 from foldwise.plots import use_course_style
 from foldwise_check import Checker
@@ -269,7 +270,7 @@ r"""
 """
 
 # %%
-from sklearn.model_selection import ShuffleSplit
+from sklearn.model_selection import ShuffleSplit, cross_val_score
 
 if check.ready("holdout_error"):
     splits = ShuffleSplit(1000, test_size=100, random_state=0).split(y)
@@ -306,6 +307,40 @@ the same: 72.9, 40.4 and 38.6.
 Random splits have their own limit. Most test tracts now have neighbours in the training set, so the scores describe
 *another tract in these towns*. To judge predictions for a new town, you would hold out whole towns.
 
+Try it. Each line below is one split, joining the errors of the two close rivals. Does a larger test set settle the
+contest? It steadies the scores, but leaves fewer rows to fit to.
+"""
+
+# %% [markdown] lang="ja" translates="abb23f73"
+r"""
+`rm + age` の勝ちは 460 回、`tax + lstat` の勝ちは 540 回です。4 倍の差は、コイン投げ同然になりました。`rm + age` の誤差は 15 から 87 まで散らばり、先頭の 100 行ほど有利なテストデータは 1 つもありません。**ホールドアウト法の誤差は、モデルだけでなく分割にも左右されます。** 一方、変わらない結論もあります。`crim` は一度も勝っていません。
+
+分割について平均すると 73.2、40.8、38.7 です。すべての行を 1 つずつ取り分けるレッスン 5 の方法でも、72.9、40.4、38.6 とほぼ同じ値になります。
+
+ランダムな分割にも限界はあります。テストデータの地区の多くは近隣の地区が訓練データに入っているので、この誤差が表すのは、*同じ町の別の地区*を予測するときの性能です。新しい町での性能を知りたければ、町ごと取り分ける必要があります。
+
+試してみましょう。下の図の線は 1 本が 1 つの分割で、接戦の 2 つのモデルの誤差を結んでいます。テストデータを増やせば決着はつくでしょうか。誤差は安定しますが、当てはめに使える行は減ります。
+"""
+
+
+# %%
+def draw_splits(test_rows=100, seed=0):
+    pair = names[1:]
+    splits = list(ShuffleSplit(30, test_size=test_rows, random_state=seed).split(y))
+    scoring = {"cv": splits, "scoring": "neg_mean_squared_error"}
+    first, second = (-cross_val_score(LeastSquares(), predictors[name], y, **scoring) for name in pair)
+    fig, ax = plt.subplots(figsize=(5.5, 3.8))
+    for a, b in zip(first, second, strict=True):
+        ax.plot(pair, [a, b], "o-", color="C0" if a < b else "C1", alpha=0.6, linewidth=1)
+    ax.set(ylabel="test MSE", xlim=(-0.3, 1.3), ylim=(0, max(100, *first, *second) + 5))
+    ax.set_title(f"rm + age wins {np.sum(first < second)} of 30 splits (blue)")
+    return fig
+
+
+explore(draw_splits, test_rows=[10, 25, 50, 100, 250, 400], seed=range(10))
+
+# %% [markdown] lang="en"
+r"""
 ## Rivals that are not straight lines
 
 A holdout error needs only predictions, so it can compare learners that have nothing else in common.
@@ -314,14 +349,8 @@ decision trees, each grown on a resample of the training rows. We give them all 
 100 rows so that the numbers compare with the chapter's.
 """
 
-# %% [markdown] lang="ja" translates="fe033d76"
+# %% [markdown] lang="ja" translates="3169a51c"
 r"""
-`rm + age` の勝ちは 460 回、`tax + lstat` の勝ちは 540 回です。4 倍の差は、コイン投げ同然になりました。`rm + age` の誤差は 15 から 87 まで散らばり、先頭の 100 行ほど有利なテストデータは 1 つもありません。**ホールドアウト法の誤差は、モデルだけでなく分割にも左右されます。** 一方、変わらない結論もあります。`crim` は一度も勝っていません。
-
-分割について平均すると 73.2、40.8、38.7 です。すべての行を 1 つずつ取り分けるレッスン 5 の方法でも、72.9、40.4、38.6 とほぼ同じ値になります。
-
-ランダムな分割にも限界はあります。テストデータの地区の多くは近隣の地区が訓練データに入っているので、この誤差が表すのは、*同じ町の別の地区*を予測するときの性能です。新しい町での性能を知りたければ、町ごと取り分ける必要があります。
-
 ## 線形でない対抗馬
 
 ホールドアウト法に必要なのは予測値だけなので、仕組みのまったく異なる学習器どうしも比べられます。**最近傍法**は、最も似ている $k$ 個の訓練データの平均を予測値とします。**ランダムフォレスト**は、訓練データを再抽出して作った多数の決定木の予測を平均します。12 個の説明変数をすべて使い、テキストの値と比べられるよう、再び先頭の 100 行で評価します。
@@ -604,7 +633,7 @@ r"""
 """
 
 # %%
-from sklearn.model_selection import cross_val_score, train_test_split
+from sklearn.model_selection import train_test_split
 
 others, test = train_test_split(np.arange(506), test_size=101, random_state=1)
 train, validation = train_test_split(others, test_size=101, random_state=1)

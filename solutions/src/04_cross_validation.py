@@ -30,6 +30,7 @@ import pandas as pd
 from IPython.display import display
 
 from foldwise.datasets import load_auto
+from foldwise.explorer import explore
 from foldwise.learners import LeastSquares, Polynomial
 from foldwise.plots import use_course_style
 from foldwise_check import Checker
@@ -353,6 +354,34 @@ Shuffled folds give lower errors, because theirs is the easier question. On the 
 7, and so do most shuffles. Do not count those as ten confirmations: every shuffle reuses the same 392 cars, with the same
 accidents.
 
+Try it. With two folds, each fit sees only half of the cars, and the higher degrees become erratic.
+Add folds, and watch the shuffles draw together.
+"""
+
+# %% [markdown] lang="ja" translates="4b4cad4d"
+r"""
+シャッフルしたほうが誤差が小さいのは、問いが易しいからです。候補を広げると、ブロックでは 7 次が選ばれ、シャッフルでもたいていは 7 次が選ばれます。ただし、これを 10 回の裏づけと数えてはいけません。どのシャッフルも同じ 392 台を使っており、同じ偶然を共有しています。
+
+試してみましょう。2 分割では 1 回の当てはめに半数の車しか使えず、高い次数の誤差が不安定になります。分割数を増やすと、シャッフルによる違いが小さくなっていきます。
+"""
+
+
+# %%
+def draw_folds(folds=2):
+    fig, ax = plt.subplots()
+    for seed in range(6):
+        cut = KFold(folds, shuffle=True, random_state=seed)
+        curve = [-cross_val_score(Polynomial(K), X, y, cv=cut, scoring=MSE).mean() for K in degrees]
+        ax.plot(degrees, curve, color="C0", alpha=0.6, linewidth=1)
+    ax.set(xlabel="degree K", ylabel="CV error", xticks=degrees, ylim=(0.29, 0.45))
+    ax.set_title(f"Six shuffles into {folds} folds")
+    return fig
+
+
+explore(draw_folds, folds=[2, 3, 5, 10, 20])
+
+# %% [markdown] lang="en"
+r"""
 ## Is the winner really better?
 
 On the blocks, degree 7 scores 0.348 and degree 2 scores 0.359. To judge that gap we need its **standard error** (SE).
@@ -364,10 +393,8 @@ The formula assumes independent values, and ours are not, since the training set
 often too small, and not as a significance test.
 """
 
-# %% [markdown] lang="ja" translates="0012e1f7"
+# %% [markdown] lang="ja" translates="ec0059aa"
 r"""
-シャッフルしたほうが誤差が小さいのは、問いが易しいからです。候補を広げると、ブロックでは 7 次が選ばれ、シャッフルでもたいていは 7 次が選ばれます。ただし、これを 10 回の裏づけと数えてはいけません。どのシャッフルも同じ 392 台を使っており、同じ偶然を共有しています。
-
 ## 1 位は本当に優れているのか
 
 ブロックでの誤差は、7 次が 0.348、2 次が 0.359 です。この差を判断するには、差の**標準誤差**（SE）が必要です。2 つの次数は同じ分割で評価されているので、分割ごとに差をとれます。$D$ 個の差の標準偏差を $s$ とすると、次のようになります。

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from foldwise_check.cases import Case
-from foldwise_check.judge import agree, judge, read_run
+from foldwise_check.judge import agree, judge
 from foldwise_check.keys import Key, KnownMistake
 from foldwise_check.probe import Observation, probe
 from foldwise_check.text import Text
@@ -76,13 +75,11 @@ def _run(exercise: Exercise, answer: Answer, cases: list[dict[str, Any]]) -> lis
 
 
 def _flaw(key: Key) -> str | None:
-    cases = [Case.from_json(case) for case in key.cases]
-    right = [read_run(key, cases, run) for run in key.right]
     for mistake in key.mistakes:
-        for form in mistake.forms:
+        for form, readings in zip(mistake.forms, key.mistaken_readings[mistake.id], strict=True):
             verdict = judge(key, form)
             if verdict.mistake != mistake.id:
                 return f"the mistake {mistake.id!r} is judged {verdict.mistake or verdict.status.value!r}"
-            if any(agree(key, read_run(key, cases, form), run, mistake.by) for run in right):
+            if any(agree(key, readings, run, mistake.by) for run in key.right_readings):
                 return f"the facts that identify {mistake.id!r} are also true of a right answer"
     return None
