@@ -1,11 +1,9 @@
 """`foldwise init`: making a class folder."""
 
 import logging
-import os
 import re
 import secrets
 import shutil
-import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -22,6 +20,7 @@ from foldwise_grader.build.master import Master, read_master
 from foldwise_grader.course import CONFIG, COURSE_VARIABLE, Course
 from foldwise_grader.errors import FoldwiseError
 from foldwise_grader.exercises.freezing import hidden_key
+from foldwise_grader.record.database import put_alembic_on_path
 
 CONFIGURATION = """\
 import os
@@ -40,6 +39,9 @@ c.IgnorePattern.enabled = True
 c.IgnorePattern.pattern = "(?s)."
 
 c.ExecutePreprocessor.timeout = 60
+
+# Keeps students' scripts out of the formgrader even after a stock `nbgrader autograde`.
+c.HTMLExporter.preprocessors = ["foldwise_grader.feedback.disarming.before_export"]
 """
 
 
@@ -74,8 +76,7 @@ def add_assignment(course: Course, master: Master, language: Language) -> None:
         course.root / "source" / master.name / f"{master.name}.ipynb", notebooks.source(master, language)
     )
 
-    # A new gradebook runs the `alembic` program, which is not on the path unless the environment is active.
-    os.environ["PATH"] = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ.get('PATH', '')}"
+    put_alembic_on_path()
     config = PyFileConfigLoader(str(course.root / CONFIG)).load_config()
     directory = CourseDirectory(config=config, assignment_id=master.name)
     release = GenerateAssignment(coursedir=directory, config=config)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from foldwise_grader.cli import learning, lms, preparing
+from foldwise_grader.cli import grading, learning, lms, preparing
 from foldwise_grader.cli.study import study
 from foldwise_grader.errors import FoldwiseError
 
@@ -19,6 +19,9 @@ app.command()(learning.learn)
 app.command()(preparing.init)
 app.command()(preparing.handout)
 app.command()(lms.collect)
+app.command()(grading.grade)
+app.command()(grading.export)
+app.command()(lms.feedback_zip)
 app.command()(lms.identify)
 app.command()(lms.timezone)
 app.command()(preparing.build)

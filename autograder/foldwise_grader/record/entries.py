@@ -26,6 +26,7 @@ class CellEntry:
     basis: str  # a digest of all that a marker saw: the answer, the test and its result
     verdict: Verdict | None = None
     answer: str = ""
+    auto: float | None = None
     stale_mark: float | None = None  # a manual mark that was given on another basis
 
 

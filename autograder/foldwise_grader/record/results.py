@@ -91,9 +91,13 @@ class Result:
         return min(self.late_penalty, max(self.earned, 0.0))
 
     @property
+    def score_so_far(self) -> float:
+        return _total([self.earned, -self.penalty])
+
+    @property
     def score(self) -> float | None:
         """The final score. None unless every cell has its mark."""
-        return _total([self.earned, -self.penalty]) if self.cells and not self.awaiting else None
+        return self.score_so_far if self.cells and not self.awaiting else None
 
 
 @dataclass(frozen=True)

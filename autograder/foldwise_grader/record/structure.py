@@ -6,7 +6,6 @@ nbgrader refuses to do so once there are submissions. Marks on the cells that re
 import json
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -25,12 +24,6 @@ TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCel
 WRITTEN = Text("Written question {number}", "記述問題 {number}")
 
 RowKey = tuple[str, str, str]  # notebook, grade_id, kind
-
-
-@dataclass
-class Restructuring:
-    changes: list[str] = field(default_factory=list)
-    backup: Path | None = None
 
 
 def named_cells(notebook: NotebookNode) -> dict[str, NotebookNode]:
@@ -65,7 +58,8 @@ def graded_cells(master: MasterNotebook) -> Iterator[GradedCell]:
 
 def update_structure(
     course: Course, db: sqlite3.Connection, name: str, masters: list[MasterNotebook], entry: AssignmentEntry
-) -> Restructuring:
+) -> tuple[list[str], Path | None]:
+    """Returns what changed for those who were already graded, and the backup made beforehand."""
     wanted = {
         (master.name, grade_id, kind): cell
         for master in masters
@@ -75,10 +69,9 @@ def update_structure(
     }
     assignment = rows.assignment_id(db, name)
     present = {(row["notebook"], row["name"], row["type"]): row for row in rows.cell_rows(db, assignment)}
-    done = Restructuring(_describe(present, wanted) if rows.submission_ids(db, assignment) else [])
+    changes = _describe(present, wanted) if rows.submission_ids(db, assignment) else []
     first_use = not has_tables(db) and db.execute("SELECT 1 FROM submitted_assignment").fetchone()
-    if done.changes or first_use:
-        done.backup = back_up(course, db)
+    backup = back_up(course, db) if changes or first_use else None
 
     with transaction(db):
         create_tables(db)
@@ -101,7 +94,7 @@ def update_structure(
                 f"REPLACE INTO {TABLES[kind]} ({columns}) VALUES ({', '.join('?' * len(values))})", values
             )
         save_entry(db, assignment, entry)
-    return done
+    return changes, backup
 
 
 def _points(key: RowKey, cell: NotebookNode) -> float | None:

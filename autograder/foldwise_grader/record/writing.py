@@ -52,6 +52,8 @@ class Writer:
                         grade, marking.scores.get(name), previous, entry.cells.get(name)
                     ):
                         entry.cells[name] = kept
+            if old:  # its scores include those of cells that have since been removed
+                before = {name: cell.auto for name, cell in old.cells.items()}
             entry.before = old.before if old and old.before is not None else None if is_new else before
             self._flag(list(notebooks.values()), old, entry)
             self._save_time(student)
@@ -106,7 +108,7 @@ class Writer:
             "UPDATE grade SET auto_score = ?, needs_manual_grade = ? WHERE id = ?",
             (auto, waiting, grade["id"]),
         )
-        return new and replace(new, stale_mark=manual if stale else None)
+        return new and replace(new, auto=auto, stale_mark=manual if stale else None)
 
     def _flag(self, notebooks: list[str], old: SubmissionEntry | None, new: SubmissionEntry) -> None:
         """Raise the formgrader's flag for doubts, but leave a marker's own decision while nothing is new."""

@@ -1,0 +1,109 @@
+"""Commands that grade a class and give out its marks."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from foldwise_grader.errors import FoldwiseError
+
+Assignment = Annotated[str, Argument(metavar="ASSIGNMENT", help="Its name, such as 01_overfitting.")]
+
+
+def grade(
+    assignment: Assignment,
+    student: Annotated[list[str] | None, Option(metavar="ID", help="Only this student. Repeatable.")] = None,
+    jobs: Annotated[
+        int | None, Option(min=1, metavar="J", help="Submissions at once. Default: one a core.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Regrade unchanged work too.")] = False,
+    no_sandbox: Annotated[
+        bool, Option("--no-sandbox", help="Run students' code unconfined, with all your own access.")
+    ] = False,
+    seconds: Annotated[float | None, Option(metavar="S", help="Limit: time for one cell.")] = None,
+    total_seconds: Annotated[float | None, Option(metavar="S", help="Limit: time for a notebook.")] = None,
+    memory_mb: Annotated[int | None, Option(metavar="MB", help="Limit: memory.")] = None,
+    output_characters: Annotated[
+        int | None, Option(metavar="N", help="Limit: text kept from one cell.")
+    ] = None,
+    file_mb: Annotated[int | None, Option(metavar="MB", help="Limit: files written.")] = None,
+    processes: Annotated[int | None, Option(metavar="N", help="Limit: processes and threads.")] = None,
+) -> None:
+    """Grade what is in submitted/, and write the gradebook, autograded/ and feedback/.
+
+    Unchanged work is skipped, so run it again after any change. The assignment remembers its limits.
+    """
+    from foldwise_grader.course import Course
+    from foldwise_grader.grading import Options, grade_assignment
+
+    limits = {
+        "seconds": seconds,
+        "total_seconds": total_seconds,
+        "memory_mb": memory_mb,
+        "output_characters": output_characters,
+        "file_mb": file_mb,
+        "processes": processes,
+    }
+    given = {name: value for name, value in limits.items() if value is not None}
+    options = Options(student or (), given, confined=not no_sandbox, jobs=jobs, force=force)
+    try:
+        with _progress() as progress:
+            summary = grade_assignment(Course.here(), assignment, options, progress)
+    except KeyboardInterrupt:
+        typer.echo("Stopped. Run the same command to resume.", err=True)
+        raise
+    encoding = sys.stdout.encoding  # a legacy console cannot show every name
+    typer.echo(str(summary).encode(encoding, errors="replace").decode(encoding))
+    if summary.failed:
+        raise typer.Exit(1)
+
+
+def export(
+    assignment: Assignment,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Write here, not to standard output.")
+    ] = None,
+) -> None:
+    """Give the grades as CSV: one row for each student, one column for each graded cell."""
+    from foldwise_grader.course import Course
+    from foldwise_grader.export import grades_csv
+    from foldwise_grader.record import read_results
+
+    if out and out.suffix.lower() != ".csv":
+        raise FoldwiseError(f"The grades are written as CSV, so the name must end in .csv; {out} does not.")
+    course = Course.here()
+    text = grades_csv(read_results(course, course.find_assignment(assignment)))
+    if out:
+        out.write_text(text, encoding="utf-8-sig")  # without the mark, Excel garbles names
+        typer.echo(f"Wrote {out}.")
+    else:
+        typer.echo(text.encode(), nl=False)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal; elsewhere, such as in a log, a line for every tenth of a large class."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+    task = bar.add_task("Grading")
+
+    def show(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        if console.is_terminal:
+            bar.start()
+        elif total >= 20 and done and 10 * done // total > 10 * (done - 1) // total:
+            typer.echo(f"Graded {done} of {total}", err=True)
+
+    try:
+        yield show
+    finally:
+        if console.is_terminal:
+            bar.stop()

@@ -1,0 +1,55 @@
+"""Keeping feedback/ in step with the gradebook."""
+
+import json
+from pathlib import Path
+
+from foldwise_grader.course import Course
+from foldwise_grader.record.autograded import stamp_in
+from foldwise_grader.record.results import Result, Results
+from foldwise_grader.record.submissions import TIMESTAMP, digest, small_file
+
+# A page's first line says what it was made from, so an up-to-date page is known without rendering it.
+OPENING = "<!DOCTYPE html><!-- Foldwise feedback, format 1, "
+EXCHANGE_NOTES = (TIMESTAMP, "submission_secret.txt")  # `nbgrader release_feedback` needs both
+
+
+def page_path(course: Course, results: Results, student: str) -> Path:
+    """Named like the first notebook, which is how nbgrader's exchange addresses it."""
+    return course.folder("feedback", results.assignment, student) / f"{results.notebooks[0]}.html"
+
+
+def refresh_feedback(course: Course, results: Results) -> int:
+    """Rewrite the pages whose marks, comments or penalty have changed. Runs nothing; returns how many."""
+    return sum(refresh_page(course, results, result) for result in results.students.values())
+
+
+def refresh_page(course: Course, results: Results, result: Result) -> bool:
+    if not results.notebooks:
+        return False
+    path = page_path(course, results, result.student)
+    first_line = small_file(path).decode(errors="replace").partition("\n")[0]
+    graded = course.folder("autograded", results.assignment, result.student)
+    if not result.stamp or (result.cells and stamp_in(graded) != result.stamp):
+        if first_line.startswith(OPENING):
+            path.unlink()  # it describes other work than is now handed in
+        return False
+    opening = f"{OPENING}{digest(repr(result))} -->"
+    if first_line == opening:
+        return False
+
+    from foldwise_grader.feedback.page import render_page  # not needed when nothing has changed
+
+    names = results.notebooks if result.cells else []
+    notebooks = {name: json.loads((graded / f"{name}.ipynb").read_bytes()) for name in names}
+    page = f"{opening}\n{render_page(results, result, notebooks)}"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for name in results.notebooks[1:]:
+        path.with_name(f"{name}.html").unlink(missing_ok=True)  # nbgrader's pages, with older marks
+    for name in EXCHANGE_NOTES:
+        path.with_name(name).unlink(missing_ok=True)
+        if note := small_file(course.folder("submitted", results.assignment, result.student) / name):
+            path.with_name(name).write_bytes(note)
+    draft = path.with_suffix(".part")
+    draft.write_bytes(page.encode(errors="replace"))
+    draft.replace(path)
+    return True
