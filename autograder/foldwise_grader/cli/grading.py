@@ -63,20 +63,42 @@ def grade(
 
 
 def export(
-    assignment: Assignment,
+    assignment: Annotated[
+        str | None, Argument(metavar="[ASSIGNMENT]", help="Its name, such as 01_overfitting.")
+    ] = None,
+    into: Annotated[
+        Path | None, Option(metavar="SHEET", help="Fill in a copy of this Canvas, Moodle or manaba sheet.")
+    ] = None,
+    column: Annotated[str | None, Option(metavar="NAME", help="With --into: the column to fill.")] = None,
+    no_scale: Annotated[
+        bool, Option("--no-scale", help="With --into: do not scale scores to the LMS's maximum.")
+    ] = False,
+    term: Annotated[bool, Option("--term", help="One row for each student, over all assignments.")] = False,
     out: Annotated[
-        Path | None, Option(metavar="FILE.csv", help="Write here, not to standard output.")
+        Path | None, Option(metavar="FILE", help="Write here, not to standard output or SHEET-filled.")
     ] = None,
 ) -> None:
-    """Give the grades as CSV: one row for each student, one column for each graded cell."""
+    """Give the grades as CSV, with a column for each graded cell, or fill them into the LMS's own sheet."""
     from foldwise_grader.course import Course
     from foldwise_grader.export import grades_csv
-    from foldwise_grader.record import read_results
+    from foldwise_grader.lms.telling import printable
+    from foldwise_grader.returning.filling import fill_sheet
+    from foldwise_grader.returning.notes import final_results
+    from foldwise_grader.returning.term import begun, term_csv
 
-    if out and out.suffix.lower() != ".csv":
+    if term == bool(assignment) or (term and into):
+        raise FoldwiseError("Give either an assignment or --term. --into needs an assignment.")
+    if (column or no_scale) and not into:
+        raise FoldwiseError("--column and --no-scale apply to a sheet: add --into SHEET.")
+    if out and not into and out.suffix.lower() != ".csv":
         raise FoldwiseError(f"The grades are written as CSV, so the name must end in .csv; {out} does not.")
     course = Course.here()
-    text = grades_csv(read_results(course, course.find_assignment(assignment)))
+    names = [course.find_assignment(assignment)] if assignment else begun(course)
+    results = [final_results(course, name) for name in names]
+    if into:
+        typer.echo(printable(fill_sheet(course, results[0], into, out, column, scale=not no_scale).lines()))
+        return
+    text = term_csv(course, results) if term else grades_csv(results[0])
     if out:
         out.write_text(text, encoding="utf-8-sig")  # without the mark, Excel garbles names
         typer.echo(f"Wrote {out}.")

@@ -79,3 +79,28 @@ def timezone(
         settings.save_time_zone(course, zone)
         changed = restamp(course, zone)
     typer.echo(f"The class's time zone is {zone}. Submission times updated: {changed}.")
+
+
+def feedback_zip(
+    assignment: Assignment,
+    out: Annotated[Path | None, Option(metavar="FILE.zip", help="[default: ASSIGNMENT-feedback.zip]")] = None,
+) -> None:
+    """Pack the feedback pages into the zip that Canvas or Moodle takes back."""
+    from foldwise_grader.course import Course
+    from foldwise_grader.feedback import refresh_feedback
+    from foldwise_grader.lms.telling import printable
+    from foldwise_grader.record import read_results, sole_writer
+    from foldwise_grader.returning.feedback_zip import write_feedback_zip
+    from foldwise_grader.returning.notes import with_lms_notes
+
+    course = Course.here()
+    name = course.find_assignment(assignment)
+    if out and out.suffix.lower() != ".zip":
+        raise FoldwiseError(f"The feedback is a zip file, so its name must end in .zip; {out} does not.")
+    with sole_writer(course):
+        results = read_results(course, name)
+        refresh_feedback(course, results)  # marks may have been given in the formgrader since
+        lines = write_feedback_zip(
+            course, with_lms_notes(course, results), out or Path(f"{name}-feedback.zip")
+        )
+    typer.echo(printable(lines))

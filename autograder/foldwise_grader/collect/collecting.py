@@ -22,7 +22,7 @@ from foldwise_grader.collect.plain import Plain
 from foldwise_grader.collect.receipts import Receipt, read_receipts, restamp, save_receipts
 from foldwise_grader.collect.registering import register
 from foldwise_grader.collect.roster import Roster, Student
-from foldwise_grader.collect.sorting import Bundle, Sorted, is_notebook, sort_by_lms
+from foldwise_grader.collect.sorting import Bundle, Sorted, is_notebook, may_hide_a_notebook, sort_by_lms
 from foldwise_grader.collect.unpacking import File, Unpacker
 from foldwise_grader.course import Course
 from foldwise_grader.errors import FoldwiseError
@@ -201,5 +201,6 @@ class Collector:
             serial=bundle.serial,
             feedback_name=bundle.feedback_name,
             refused=problems,
+            incomplete=any(map(may_hide_a_notebook, bundle.files)),
             digests=[submission_digest(folder)],
         )

@@ -23,6 +23,7 @@ class Receipt:
     serial: int = 0
     feedback_name: str = ""
     refused: list[str] = field(default_factory=list)  # files that were not taken or not opened, and why
+    incomplete: bool = False  # one of those is, or may hold, a notebook
     digests: list[str] = field(default_factory=list)  # of every attempt so far, the current one last
 
     def utc(self, zone: ZoneInfo | None) -> datetime | None:

@@ -38,6 +38,10 @@ class Student:
         return self.id if letters(self.name) in letters(self.id) else f"{self.id} ({self.name})"
 
 
+def doubt_about(student: Student) -> str:
+    return f"{student.doubt} (may be {' or '.join(student.maybe)})" if student.maybe else student.doubt
+
+
 def scoped(ids: dict[str, str], assignment: str) -> dict[str, str]:
     """Ids that hold for one assignment only are kept under its name."""
     return {f"{kind}:{assignment}" if kind in (PARTICIPANT, ANONYMOUS) else kind: ids[kind] for kind in ids}

@@ -8,7 +8,7 @@ from foldwise_grader.errors import FoldwiseError
 from foldwise_grader.lms import moodle, open_sheet, read_sheet
 from foldwise_grader.lms.shapes import Person, Sheet
 from foldwise_grader.lms.tables import LARGEST_SHEET
-from foldwise_grader.lms.values import names_agree
+from foldwise_grader.lms.values import mostly_agree
 
 SUFFIXES = (".csv", ".xlsx", ".xls")
 
@@ -50,16 +50,10 @@ def join(sheet: Sheet, found: Sorted) -> list[Person]:
     ):
         raise FoldwiseError(
             f"{sheet.table.name} lists none of the students in the download, so it is another "
-            "assignment's or another class's. Nothing was collected."
+            "assignment's, or the work is by groups. Nothing was collected."
         )
     for bundle in found.bundles if sheet.lms == found.lms else []:
         if (row := rows.pop(bundle.person.key, None)) is None:
-            continue
-        if not names_agree(row.person.name, bundle.person.name):
-            found.notes.append(
-                f"Row {row.index + 1} of {sheet.table.name} was not used: it names {row.person.name}, "
-                f"but the files with its number are {bundle.person.name}'s."
-            )
             continue
         bundle.row, bundle.late = row, bundle.late if row.late is None else row.late
         bundle.person.name = row.person.name or bundle.person.name
@@ -77,9 +71,7 @@ def _has_keys(sheet: Sheet) -> bool:
 def _belongs(sheet: Sheet, found: Sorted) -> bool:
     names = {row.person.key: row.person.name for row in sheet.rows}
     people = [bundle.person for bundle in found.bundles]
-    return sheet.lms == found.lms and any(
-        p.key in names and names_agree(p.name, names[p.key]) for p in people
-    )
+    return sheet.lms == found.lms and mostly_agree([(p.name, names[p.key]) for p in people if p.key in names])
 
 
 def _looks_like_worksheet(path: Path) -> bool:

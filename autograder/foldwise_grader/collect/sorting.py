@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from foldwise_grader.collect.unpacking import File
+from foldwise_grader.collect.unpacking import OTHER_ARCHIVES, File
 from foldwise_grader.lms.shapes import Claim, Lms, Person, Row
 from foldwise_grader.lms.values import fold
 from foldwise_grader.repair import read_notebook, student_id
@@ -38,6 +38,10 @@ def is_notebook(file: File) -> bool:
     if file.content is None or ".ipynb_checkpoints" in file.parts:
         return False
     return ".ipynb" in name or not re.fullmatch(r"\.[a-z0-9]{1,5}", PurePosixPath(name).suffix)
+
+
+def may_hide_a_notebook(file: File) -> bool:
+    return bool(file.problem) and file.parts[-1].lower().endswith((".ipynb", ".zip", *OTHER_ARCHIVES))
 
 
 def typed_ids(files: list[File]) -> list[str]:

@@ -6,25 +6,13 @@ from pathlib import Path
 
 from foldwise_grader.collect.attempts import Outcome
 from foldwise_grader.collect.collecting import Collected
-from foldwise_grader.collect.roster import Student
+from foldwise_grader.collect.roster import doubt_about
 from foldwise_grader.lms import moodle
-
-
-def printable(text: str) -> str:
-    """Students choose their files' names, and a terminal obeys the control codes in them."""
-    return "".join(c if c.isprintable() or c == "\u3000" else "?" for c in text)
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
-def doubt_about(student: Student) -> str:
-    return f"{student.doubt} (may be {' or '.join(student.maybe)})" if student.maybe else student.doubt
+from foldwise_grader.lms.telling import counted, listing, printable
 
 
 def summary(done: Collected, root: Path) -> str:
-    return "\n".join(map(printable, _lines(done, root)))
+    return printable(_lines(done, root))
 
 
 def _lines(done: Collected, root: Path) -> Iterator[str]:
@@ -50,7 +38,7 @@ def _lines(done: Collected, root: Path) -> Iterator[str]:
         lists["New to the class"] = [student.label for student in done.newcomers]
     elif done.newcomers:
         yield f"{counted(len(done.newcomers), 'student')} joined the roster."
-    yield from (f"{heading}: {', '.join(names)}" for heading, names in lists.items() if names)
+    yield from listing(lists)
     if done.litter:
         yield f"Left out {counted(done.litter, 'system file')} such as .DS_Store."
     if done.needs_zone:

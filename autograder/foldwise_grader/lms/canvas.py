@@ -44,11 +44,13 @@ def sheet(table: Table, top: int) -> Sheet | None:
         return None
     ids = {"number": table.find(top, "SIS User ID"), "login": table.find(top, "SIS Login ID")}
     rows, points = [], None
-    for row in table.below(top, name, user):
+    for row in table.below(top, *range(len(table.rows[top]))):
         full_name = ", ".join(filter(None, [table.cell(row, name), table.cell(row, first)]))
         key = unpadded(read_id(table.cell(row, user)))
-        if not table.cell(row, user) and letters(full_name) in ("pointspossible", "配点"):
-            points = row
+        if not table.cell(row, user) and not table.ids(row, ids):
+            # "Points Possible" is translated, so its row is known by having figures above the first student.
+            if not rows and any(cell.strip()[:1].isdigit() for cell in table.rows[row]):
+                points = row
         elif table.cell(row, user) and not key.isdecimal():
             raise FoldwiseError(
                 f"Row {row + 1} of {table.name} has the ID {table.cell(row, user)!r}, where Canvas writes a "

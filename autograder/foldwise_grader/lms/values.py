@@ -23,6 +23,11 @@ def names_agree(one: str, other: str) -> bool:
     return first <= second or second <= first
 
 
+def mostly_agree(names: list[tuple[str, str]]) -> bool:
+    """Whether numbers that paired these names identify people. A group's number can equal a participant's."""
+    return bool(names) and 2 * sum(names_agree(*pair) for pair in names) >= len(names)
+
+
 def read_id(text: str) -> str:
     """An id, freed of a spreadsheet's ways with digits. Empty if digits were lost, as in 2.02E+11."""
     text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
@@ -43,7 +48,9 @@ def read_number(text: str) -> float:
     text = fold(text).replace(" ", "").removeprefix("'")
     if grouped := re.fullmatch(r"(\d{1,3}(?:([.,])\d{3})+)(?!\2)[.,](\d+)", text):
         text = f"{grouped[1].replace(grouped[2], '')}.{grouped[3]}"
-    elif re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text) or not re.fullmatch(r"-?\d+([.,]\d+)?", text):
+    elif re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text) or not re.fullmatch(
+        r"-?\d+([.,]\d+)?(e[+-]\d\d)?", text
+    ):
         raise ValueError(text)
     return float(text.replace(",", "."))
 

@@ -48,8 +48,15 @@ def test_canvas(course):
         "山田花子_104": {"課題.ipynb": C},
         "o_neil3_105": {"text.html": b"<p>"},
     }
-    assert "Late, says Canvas: yamadataro_102\n" in said + "\n"
+    assert "Late, says Canvas (1): yamadataro_102\n" in said + "\n"
     assert read_receipts(course, ONE).students["yamadataro_103"].late is False
+    # Canvas reads the first two all-digit parts of a returned file's name as the user and the attachment.
+    assert [receipt.feedback_name for receipt in read_receipts(course, ONE).students.values()] == [
+        "",
+        "yamadataro_LATE_102_9003_",
+        "yamadataro_103_9004_",
+        "山田花子_104_9005_",
+    ]
 
 
 def test_a_canvas_sheet_gives_names_and_enrols_those_who_handed_in_nothing(course):

@@ -32,7 +32,7 @@ def test_moodles_new_numbers_and_name_order_make_no_new_student(course):
     take(course, from_moodle(("Ann Roe", 501, A), (TWIN, 502, B)))
     said = take(course, from_moodle(("Ann Roe", 502, C), ("Yamada Taro", 501, D), ("Cy", 503, A)), TWO)
     assert owners(course, TWO) == {C: "Ann_Roe", D: "Taro_Yamada", A: "Cy"}
-    assert "New to the class: Cy" in said
+    assert "New to the class (1): Cy" in said
 
 
 def test_namesakes_are_told_apart_by_the_ids_in_their_notebooks(course):
