@@ -30,6 +30,7 @@ dependencies:
   - pygments>=2.17
   - pytest>=8
   - python-dateutil>=2.9
+  - rapidfuzz>=3
   - rich>=13
   - scikit-learn>=1.6
   - scipy>=1.13

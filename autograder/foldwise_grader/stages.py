@@ -19,6 +19,8 @@ class MasterNotebook:
     notebook: NotebookNode
     keys: dict[str, Key]  # by the grade_id of the test cell; empty in a plain nbgrader assignment
     support_files: dict[str, Path]  # the instructor's data and helpers, by path relative to the notebook
+    # The notebook as students received it, in each language. Cells have the same ids as in `notebook`.
+    releases: dict[Language, NotebookNode] = field(default_factory=dict)
 
 
 class Origin(StrEnum):
@@ -47,6 +49,10 @@ class Refused(Exception):
     def __init__(self, cause: Text) -> None:
         super().__init__(cause)
         self.cause = cause
+
+
+class Absent(Refused):
+    """Nothing was handed in for this notebook, as opposed to something that cannot be read."""
 
 
 @dataclass(frozen=True)

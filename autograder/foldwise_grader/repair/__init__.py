@@ -1,0 +1,12 @@
+"""Finding a student's notebooks by their content, and rebuilding each against its master.
+
+files -> reading -> recognition -> matching -> answers -> rebuilding -> choosing
+
+Nothing here runs a student's code or changes a submitted file.
+"""
+
+from foldwise_grader.repair.choosing import repair
+from foldwise_grader.repair.reading import read_notebook, student_id
+from foldwise_grader.repair.rebuilding import rebuild
+
+__all__ = ["read_notebook", "rebuild", "repair", "student_id"]

@@ -1,0 +1,214 @@
+"""Telling which cell of a submission is which cell of the master.
+
+Metadata is only one witness, since editors copy and strip it. The others are text and position.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from nbformat import NotebookNode
+from rapidfuzz.fuzz import ratio
+
+from foldwise_grader.repair.code import Code, parse, starts_indented
+from foldwise_grader.repair.outline import Role, Slot, form
+
+SIMILAR = 70  # percent
+
+FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
+HEADING = re.compile(r"\A#{1,6} (?=def |class |import |from \S+ import )")
+
+
+@dataclass(eq=False)
+class Piece:
+    """A cell of the submission, or one part of cells that were merged."""
+
+    source: str
+    cell_type: str
+    label: Slot | None = None  # what its metadata says it is
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    position: int = 0
+    guessed: bool = False  # its label comes from its place and content, not from metadata
+    slot: Slot | None = None  # what it was found to be; None for a cell of the student's own
+
+    def rewrite(self, source: str) -> None:
+        self.source = source
+        for derived in ("form", "python", "code"):
+            vars(self).pop(derived, None)
+
+    @cached_property
+    def form(self) -> str:
+        return form(self.source)
+
+    @cached_property
+    def python(self) -> str:
+        """The source as code. In Jupyter a stray digit key makes a cell Markdown, and adds a heading mark."""
+        if self.cell_type == "code":
+            return self.source
+        fenced = FENCED.fullmatch(self.source)
+        return fenced[1] if fenced else HEADING.sub("", self.source)
+
+    @cached_property
+    def code(self) -> Code:
+        if self.cell_type == "code":
+            return parse(self.source)
+        labelled = self.label is not None and self.label.role is Role.CODE_ANSWER
+        return parse(self.python if labelled or re.search(r"=|def |import ", self.source) else "")
+
+
+@dataclass
+class Matching:
+    slots: list[Slot]
+    pieces: list[Piece]
+    unmerged: bool
+    anchors: list[tuple[int, int]] = field(default_factory=list)  # (position, slot index), both rising
+
+    def gap(self, slot: Slot) -> list[Piece]:
+        """The pieces that lie where this slot belongs."""
+        after = bisect_left(self.anchors, slot.index, key=lambda anchor: anchor[1])
+        start = self.anchors[after - 1][0] + 1 if after else 0
+        return self.pieces[start : self.anchors[after][0] if after < len(self.anchors) else None]
+
+    def filling(self) -> dict[Slot, list[Piece]]:
+        found = defaultdict(list)
+        for piece in self.pieces:
+            if piece.slot:
+                found[piece.slot].append(piece)
+        return found
+
+    def anchor(self) -> None:
+        self.anchors = in_order((piece.position, piece.slot.index) for piece in self.pieces if piece.slot)
+
+
+def match(notebook: NotebookNode, slots: list[Slot]) -> Matching:
+    """Place every cell but the answers."""
+    by_grade_id = {slot.grade_id: slot for slot in slots if slot.grade_id}
+    by_id = {slot.cell.id: slot for slot in slots if "id" in slot.cell}
+    cells = []
+    for cell in notebook.cells:
+        label = by_grade_id.get(cell.metadata.get("nbgrader", {}).get("grade_id")) or by_id.get(
+            cell.get("id")
+        )
+        cells.append(Piece(cell.source, cell.cell_type, label, dict(cell.get("attachments", {}))))
+    pieces = _unmerge(cells, slots)
+    for position, piece in enumerate(pieces):
+        piece.position = position
+    matching = Matching(slots, pieces, unmerged=len(pieces) > len(cells))
+    _match_known(matching)
+    _match_similar(matching)
+    return matching
+
+
+def in_order(pairs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The longest chain of pairs in which both numbers rise."""
+    ends: list[tuple[int, int]] = []
+    before = {}
+    for pair in sorted(set(pairs), key=lambda pair: (pair[0], -pair[1])):
+        length = bisect_left(ends, pair[1], key=lambda end: end[1])
+        if length == len(ends) or ends[length][1] != pair[1]:
+            before[pair] = ends[length - 1] if length else None
+            ends[length : length + 1] = [pair]
+    chain, link = [], ends[-1] if ends else None
+    while link:
+        chain.append(link)
+        link = before[link]
+    return chain[::-1]
+
+
+def _unmerge(cells: list[Piece], slots: list[Slot]) -> list[Piece]:
+    """Cut out the text of any master cell that is found only inside another cell."""
+    present = {cell.form for cell in cells}
+    known = {text for slot in slots for text in slot.forms}
+    lost = defaultdict(list)
+    for slot in slots:
+        if not slot.is_answer and not slot.forms & present:
+            for text in sorted(filter(None, slot.forms), key=len, reverse=True):
+                lost[text.partition("\n")[0]].append((slot, text.split("\n")))
+    pieces = []
+    for cell in cells:
+        parts = [] if cell.form in known else list(_cut(cell, lost))
+        cuts_a_statement = len(parts) > 1 and any(
+            starts_indented(part.source) or (parse(cell.source).parses and not parse(part.source).parses)
+            for part in parts
+            if cell.cell_type == part.cell_type == "code"
+        )
+        pieces += parts if len(parts) > 1 and not cuts_a_statement else [cell]
+    return pieces
+
+
+def _cut(cell: Piece, lost: dict[str, list[tuple[Slot, list[str]]]]) -> Iterator[Piece]:
+    lines = cell.source.split("\n")
+    numbers = [number for number, line in enumerate(lines) if line.strip()]
+    filled = [lines[number].rstrip() for number in numbers]
+    label = cell.label if cell.label and cell.label.is_answer else None
+
+    def rest(start: int, stop: int) -> Iterator[Piece]:
+        if start < stop:
+            yield replace(cell, source="\n".join(lines[numbers[start] : numbers[stop - 1] + 1]), label=label)
+
+    start = at = 0
+    while at < len(filled):
+        for slot, wanted in lost.get(filled[at], ()):
+            if filled[at : at + len(wanted)] == wanted:
+                yield from rest(start, at)
+                text = "\n".join(lines[numbers[at] : numbers[at + len(wanted) - 1] + 1])
+                yield Piece(text, slot.cell.cell_type)
+                start = at = at + len(wanted)
+                break
+        else:
+            at += 1
+    yield from rest(start, at)
+
+
+def _match_known(matching: Matching) -> None:
+    """Match by exact text or by metadata. Of several equal cells, the one in the right place wins."""
+    by_form = defaultdict(list)
+    for slot in matching.slots:
+        for text in slot.forms if not slot.is_answer else ():
+            by_form[text].append(slot)
+    options = {}
+    for piece in matching.pieces:
+        same = by_form.get(piece.form, [])
+        if piece.label is None:
+            options[piece] = same
+        elif not piece.label.is_answer:
+            options[piece] = same if same and piece.label not in same else [piece.label]
+    matching.anchors = in_order((piece.position, slot.index) for piece in options for slot in options[piece])
+    for position, index in matching.anchors:
+        matching.pieces[position].slot = matching.slots[index]
+    taken = set(matching.filling())
+    for piece, slots in options.items():
+        if piece.slot is None:
+            # A second copy of a test must not run as the student's own code. Any other copy is theirs.
+            piece.slot = next((slot for slot in slots if slot not in taken), None) or next(
+                (slot for slot in slots if slot.role is Role.TEST), None
+            )
+            taken.update([piece.slot] if piece.slot else [])
+
+
+def _match_similar(matching: Matching) -> None:
+    """Match cells that were edited and have no metadata, such as a filled-in name or an older wording."""
+    taken = set(matching.filling())
+    answers = frozenset().union(*(slot.names for slot in matching.slots))
+    for slot in matching.slots:
+        if slot.is_answer or slot in taken:
+            continue
+        scores = {
+            piece: _similarity(piece, slot)
+            for piece in matching.gap(slot)
+            if piece.slot is None and piece.label is None and piece.cell_type == slot.cell.cell_type
+            if not slot.is_code or not (piece.code.binds | piece.code.functions) & answers - slot.code.binds
+        }
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best and scores[best] >= SIMILAR:
+            best.slot = slot
+    matching.anchor()
+
+
+def _similarity(piece: Piece, slot: Slot) -> float:
+    if slot.role is Role.GIVEN and slot.code.binds and slot.code.binds == piece.code.binds:
+        return 100
+    return max(ratio(piece.form, text, score_cutoff=SIMILAR) for text in slot.forms)

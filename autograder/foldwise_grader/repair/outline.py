@@ -1,0 +1,98 @@
+"""The master as a row of slots, each of which one cell of a submission should fill."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from nbformat import NotebookNode
+
+from foldwise_check.text import Language
+from foldwise_grader.repair.code import Code, parse
+from foldwise_grader.stages import MasterNotebook
+
+
+class Role(Enum):
+    GIVEN = auto()  # unlocked prose or code
+    LOCKED = auto()
+    TEST = auto()
+    CODE_ANSWER = auto()
+    WRITTEN_ANSWER = auto()
+
+
+@dataclass(eq=False)
+class Slot:
+    index: int
+    cell: NotebookNode
+    grade_id: str
+    role: Role
+    wordings: dict[Language, str]  # as released
+    forms: frozenset[str]  # every text that counts as this cell left untouched
+    functions: frozenset[str] = frozenset()  # what an answer has to define
+    variables: frozenset[str] = frozenset()  # the same, where its stub shows no function
+
+    @property
+    def is_answer(self) -> bool:
+        return self.role in (Role.CODE_ANSWER, Role.WRITTEN_ANSWER)
+
+    @property
+    def is_code(self) -> bool:
+        return self.cell.cell_type == "code"
+
+    @property
+    def code(self) -> Code:
+        return parse(self.cell.source if self.is_code else "")
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.functions | self.variables
+
+
+def outline(master: MasterNotebook) -> list[Slot]:
+    released = {
+        language: {cell.id: cell.source for cell in release.cells}
+        for language, release in master.releases.items()
+    }
+    slots = []
+    for index, cell in enumerate(master.notebook.cells):
+        wordings = {
+            language: cells[cell.id] for language, cells in released.items() if cell.get("id") in cells
+        }
+        forms = frozenset(map(form, {cell.source, *wordings.values()}))
+        grading = cell.metadata.get("nbgrader", {})
+        slots.append(Slot(index, cell, grading.get("grade_id", ""), _role(cell), wordings, forms))
+    _name_answers(slots)
+    return slots
+
+
+def form(source: str) -> str:
+    """The text without the blank lines and trailing spaces that editors add and remove."""
+    return "\n".join(filter(None, map(str.rstrip, source.split("\n"))))
+
+
+def _role(cell: NotebookNode) -> Role:
+    grading = cell.metadata.get("nbgrader", {})
+    if grading.get("solution"):
+        return Role.CODE_ANSWER if cell.cell_type == "code" else Role.WRITTEN_ANSWER
+    if grading.get("grade") and cell.cell_type == "code":
+        return Role.TEST
+    return Role.LOCKED if any(grading.get(flag) for flag in ("locked", "grade", "task")) else Role.GIVEN
+
+
+def _name_answers(slots: list[Slot]) -> None:
+    """An answer defines what its stub does, or else what the tests after it use and nothing provides."""
+    provided, untested, tested = set[str](), list[Slot](), False
+    for slot in slots:
+        if slot.role is Role.CODE_ANSWER:
+            untested, tested = [slot] if tested else [*untested, slot], False
+            slot.functions = slot.code.functions
+            if not slot.functions:
+                slot.variables = frozenset().union(
+                    *(s.binds for s in slot.code.statements if not s.is_import)
+                )
+            provided |= slot.functions
+            continue
+        if slot.role is Role.TEST:
+            tested = True
+            for answer in untested:
+                if not answer.functions:
+                    answer.variables |= slot.code.needs - provided
+        provided |= slot.code.binds

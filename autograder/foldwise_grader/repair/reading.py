@@ -1,0 +1,189 @@
+"""Reading a notebook as any editor may have saved it, keeping only what repair can trust."""
+
+import json
+import re
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode, from_dict
+
+from foldwise_check.text import LANGUAGES, Language, Text
+from foldwise_grader.repair import limits
+from foldwise_grader.stages import Refused
+
+EMPTY = Text("`{name}` is an empty file.", "`{name}` は空のファイルです。")
+CONFLICT = Text(
+    "`{name}` holds Git's merge-conflict markers (<<<<<<<).",
+    "`{name}` に Git のマージ競合の印（<<<<<<<）が残っています。",
+)
+CUT_SHORT = Text(
+    "`{name}` is a file cut short: the upload or the save did not finish.",
+    "`{name}` は途中で切れています。アップロードか保存が完了していません。",
+)
+BROKEN = Text(
+    "`{name}` is damaged: its JSON breaks at line {line}.",
+    "`{name}` は壊れています。{line} 行目が JSON として読めません。",
+)
+NOT_UNICODE = Text(
+    "`{name}` was saved in an encoding other than UTF-8.",
+    "`{name}` は UTF-8 以外の文字コードで保存されています。",
+)
+NOT_A_NOTEBOOK = Text("`{name}` is {kind}, not a notebook.", "`{name}` はノートブックではなく、{kind}です。")
+TOO_DEEP = Text("`{name}` is nested too deeply to read.", "`{name}` は入れ子が深すぎて読めません。")
+TOO_LARGE = Text(
+    "`{name}` has more than {limit:,} {unit}.", "`{name}` は上限（{limit:,} {unit}）を超えています。"
+)
+UNOPENED = Text("`{name}` cannot be opened: {reason}.", "`{name}` を開けません（{reason}）。")
+BYTES = Text("bytes", "バイト")
+
+OTHER_DATA = Text("some other kind of file", "別の種類のファイル")
+SIGNATURES = {
+    b"%PDF": Text("a PDF", "PDF"),
+    b"PK\x03\x04": Text("a zip archive", "zip ファイル"),
+    b"<": Text("a web page", "ウェブページ"),
+    b"{\\rtf": Text("a word processor's file", "ワープロの文書"),
+    b"version https://git-lfs": Text("a Git LFS pointer", "Git LFS のポインター"),
+}
+PICTURES = ("image/png", "image/jpeg", "image/gif")
+
+ID_LINE = re.compile(r"^[ \t]*STUDENT_ID[ \t]*(?::[ \t]*str[ \t]*)?=(.{0,200})", re.MULTILINE | re.IGNORECASE)
+ID_VALUE = re.compile(r"""(?:["'“”‘’]+([^"'“”‘’#]*)["'“”‘’]*|([\w.@-]*\d[\w.@-]*))\s*;?\s*(?:#.*)?""")
+LANGUAGE_LINE = re.compile(r"""^check\.language *= *["'](en|ja)["']""", re.MULTILINE)
+LESSON_LINE = re.compile(r"""^check *= *Checker\(["'](\w{1,80})["']""", re.MULTILINE)
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """The file's cells, without outputs. Raises `Refused` with the cause if it is not a readable notebook."""
+    try:
+        if path.stat().st_size > limits.NOTEBOOK_BYTES:
+            raise Refused(TOO_LARGE.fill(name=path.name, limit=limits.NOTEBOOK_BYTES, unit=BYTES))
+        content = path.read_bytes()
+    except OSError as error:
+        raise Refused(UNOPENED.fill(name=path.name, reason=error.strerror)) from error
+    try:
+        data = json.loads(content, strict=False)
+    except RecursionError:
+        raise Refused(TOO_DEEP.fill(name=path.name)) from None
+    except ValueError as error:
+        raise Refused(_diagnosis(content, error, path.name)) from None
+    return _notebook(data, path.name)
+
+
+def student_id(notebook: NotebookNode) -> str | None:
+    """What was typed on the `STUDENT_ID = ...` line. None if that is nothing, or if two lines disagree."""
+    found = set()
+    for cell in notebook.cells:
+        # A Japanese keyboard may give full-width digits, quotes and spaces.
+        for typed in ID_LINE.findall(unicodedata.normalize("NFKC", cell.source)):
+            if value := ID_VALUE.fullmatch(typed.strip()):
+                found.add((value[1] or value[2] or "").strip())
+    found.discard("")
+    return found.pop() if len(found) == 1 else None
+
+
+def language_of(notebook: NotebookNode) -> Language:
+    """The language that the student chose for the checker, or else that of the prose."""
+    chosen = [language for cell in notebook.cells for language in LANGUAGE_LINE.findall(cell.source)]
+    return chosen[-1] if chosen else prose_language(notebook)
+
+
+def prose_language(notebook: NotebookNode) -> Language:
+    stated = notebook.metadata.get("foldwise", {}).get("language")
+    if stated in LANGUAGES:
+        return stated
+    prose = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+    return "ja" if 2 * sum(bool(re.search("[ぁ-ん]", text)) for text in prose) > len(prose) else "en"
+
+
+def lesson_of(notebook: NotebookNode) -> str | None:
+    """The Foldwise lesson that the notebook says it is."""
+    for cell in notebook.cells:
+        if named := LESSON_LINE.search(cell.source):
+            return named[1]
+    return notebook.metadata.get("foldwise", {}).get("lesson") or None
+
+
+def _diagnosis(content: bytes, error: ValueError, name: str) -> Text:
+    text = content.removeprefix(b"\xef\xbb\xbf").strip(b" \t\r\n\0")
+    if not text:
+        return EMPTY.fill(name=name)
+    if text.startswith(b"<<<<<<<") or b"\n<<<<<<<" in text:
+        return CONFLICT.fill(name=name)
+    kind = next((kind for start, kind in SIGNATURES.items() if text.startswith(start)), None)
+    if kind or not text.startswith(b"{"):
+        return NOT_A_NOTEBOOK.fill(name=name, kind=kind or OTHER_DATA)
+    if isinstance(error, UnicodeDecodeError):
+        return (CUT_SHORT if error.end == len(error.object) else NOT_UNICODE).fill(name=name)
+    if not isinstance(error, json.JSONDecodeError):
+        return NOT_A_NOTEBOOK.fill(name=name, kind=OTHER_DATA)
+    # The parser stops at the start of the last word or escape, which is a few characters at most.
+    at_the_end = len(error.doc.rstrip(" \t\r\n\0")) - error.pos < 6 and error.msg != "Extra data"
+    if at_the_end or error.msg.startswith("Unterminated"):
+        return CUT_SHORT.fill(name=name)
+    return BROKEN.fill(name=name, line=error.lineno)
+
+
+def _notebook(data: Any, name: str) -> NotebookNode:
+    cells = _at(data, "cells")
+    if isinstance(sheets := _at(data, "worksheets"), list):  # format 3
+        cells = [cell for sheet in sheets if isinstance(found := _at(sheet, "cells"), list) for cell in found]
+    if not isinstance(cells, list):
+        raise Refused(NOT_A_NOTEBOOK.fill(name=name, kind=OTHER_DATA))
+
+    def within(limit: int, size: int, unit: Text) -> None:
+        if size > limit:
+            raise Refused(TOO_LARGE.fill(name=name, limit=limit, unit=unit))
+
+    within(limits.CELLS, len(cells), Text("cells", "セル"))
+    cells = [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    within(limits.LINES, sum(cell["source"].count("\n") for cell in cells), Text("lines", "行"))
+    code = sum(len(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    within(limits.CODE_CHARACTERS, code, Text("characters of code", "文字のコード"))
+    stamp = {key: _text(_at(data, "metadata", "foldwise", key)) for key in ("lesson", "language", "shipped")}
+    return from_dict({"cells": cells, "metadata": {"foldwise": stamp}})
+
+
+def _cell(cell: dict[str, Any]) -> dict[str, Any]:
+    kind, source = cell.get("cell_type"), _text(cell.get("source", cell.get("input")))
+    if kind == "heading":  # format 3
+        level = cell.get("level")
+        kind, source = (
+            "markdown",
+            f"{'#' * (level if level in range(1, 7) and isinstance(level, int) else 1)} {source}",
+        )
+    grading = {key: _text(_at(cell, "metadata", "nbgrader", key)) for key in ("grade_id", "checksum")}
+    return {
+        "cell_type": kind if kind in ("markdown", "raw") else "code",
+        "source": source,
+        "id": _text(cell.get("id") or _at(cell, "metadata", "id")),  # Colab keeps it in the metadata
+        "metadata": {"nbgrader": grading},
+        "attachments": _pictures(cell.get("attachments")),
+    }
+
+
+def _pictures(attachments: Any) -> dict[str, dict[str, str]]:
+    """Pasted pictures, which may be part of a written answer. Kinds that can hold a script are left out."""
+    if not isinstance(attachments, dict):
+        return {}
+    return {
+        _text(name): {kind: data}
+        for name, bundle in attachments.items()
+        for kind in PICTURES
+        if re.fullmatch(r"[A-Za-z0-9+/=\n]+", data := _text(_at(bundle, kind)))
+    }
+
+
+def _at(data: Any, *path: str) -> Any:
+    for key in path:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        value = "".join(line for line in value if isinstance(line, str))
+    if not isinstance(value, str):
+        return ""
+    # Half of an emoji is valid JSON, but could not be written out again.
+    return value.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()

@@ -1,0 +1,113 @@
+"""Making a run from top to bottom test the answers that the student wrote.
+
+Students run cells in any order, so an answer can rest on a later cell, or be overwritten by one.
+"""
+
+from dataclasses import dataclass, field
+
+from foldwise_check.text import Text
+from foldwise_grader.repair.code import Code, Statement, parse
+from foldwise_grader.repair.outline import Role, Slot
+from foldwise_grader.stages import Origin
+
+BROUGHT_FORWARD = Text(
+    "Defined {names} earlier, because an answer needs it before the cell that has it.",
+    "解答が先に必要とするため、{names} の定義を前に加えました。",
+)
+OVERWRITTEN = Text(
+    "Defined `{name}` again after a later cell that overwrites it.",
+    "後のセルが `{name}` を上書きするため、その後で解答を定義し直しました。",
+)
+COMMENT = "# Added by Foldwise: a copy of code from elsewhere in this notebook."
+
+
+@dataclass
+class Row:
+    """A cell of the rebuilt notebook."""
+
+    origin: Origin
+    cell_type: str
+    source: str
+    slot: Slot | None = None
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def code(self) -> Code:
+        return parse(self.source if self.cell_type == "code" else "")
+
+    @property
+    def is_test(self) -> bool:
+        return self.slot is not None and self.slot.role is Role.TEST
+
+
+def mend_running_order(rows: list[Row]) -> tuple[list[Row], list[Text]]:
+    repairs: list[Text] = []
+    return _keep_answers(_supply_needs(rows, repairs), repairs), repairs
+
+
+def _supply_needs(rows: list[Row], repairs: list[Text]) -> list[Row]:
+    """Before each test, define what its answers use and only a later cell provides."""
+    providers: dict[str, tuple[int, Statement]] = {}
+    for number, row in reversed(list(enumerate(rows))):
+        for statement in reversed(row.code.statements) if not row.is_test else ():
+            if statement.is_import or (
+                row.origin in (Origin.ANSWER, Origin.STUDENT) and not statement.is_placeholder
+            ):
+                providers |= dict.fromkeys(statement.binds, (number, statement))
+
+    mended: list[Row] = []
+    bound: set[str] = set()
+    for number, row in enumerate(rows):
+        if row.origin is Origin.ANSWER and "*" not in bound:  # after a star import, any name may exist
+            test = next((at for at in range(number, len(rows)) if rows[at].is_test), None)
+            late = _late(row.code.needs, bound | row.code.binds, providers, test) if test else []
+            if late:
+                mended.append(_copy(late))
+                names = sorted(frozenset().union(*(statement.binds for statement in late)))
+                repairs.append(BROUGHT_FORWARD.fill(names=", ".join(f"`{name}`" for name in names[:6])))
+                bound.update(names)
+        bound |= row.code.binds
+        mended.append(row)
+    return mended
+
+
+def _late(
+    needs: frozenset[str], bound: set[str], providers: dict[str, tuple[int, Statement]], test: int
+) -> list[Statement]:
+    waiting, seen, late = sorted(needs), set(), {}
+    while waiting:
+        name = waiting.pop()
+        if name in seen or name not in providers:
+            continue
+        seen.add(name)
+        number, statement = providers[name]
+        if name not in bound and number > test:
+            late[number, statement.node.lineno, statement.node.col_offset] = statement
+        if name not in bound or statement.is_definition:  # a helper has needs of its own
+            waiting += sorted(statement.needs)
+    return [late[place] for place in sorted(late)]
+
+
+def _keep_answers(rows: list[Row], repairs: list[Text]) -> list[Row]:
+    """Before each test, define again any answer whose name the student's own cells have reused."""
+    mended: list[Row] = []
+    answers: dict[str, list[Statement]] = {}
+    overwritten: set[str] = set()
+    for row in rows:
+        if row.is_test and overwritten:
+            mended.append(_copy([statement for name in sorted(overwritten) for statement in answers[name]]))
+            repairs += [OVERWRITTEN.fill(name=name) for name in sorted(overwritten)]
+            overwritten.clear()
+        own = row.slot.functions if row.slot else frozenset()
+        if row.origin in (Origin.ANSWER, Origin.STUDENT):
+            overwritten = (overwritten | (row.code.binds & answers.keys())) - own
+        for name in own:
+            answers.pop(name, None)
+            if name in row.code.definitions and not row.code.definitions[name].is_placeholder:
+                answers[name] = [statement for statement in row.code.statements if name in statement.binds]
+        mended.append(row)
+    return mended
+
+
+def _copy(statements: list[Statement]) -> Row:
+    return Row(Origin.STUDENT, "code", "\n".join([COMMENT, *(statement.text for statement in statements)]))
