@@ -2,80 +2,91 @@
 
 import ast
 import builtins
-from functools import cache
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from foldwise_grader.run.names import parse
 from foldwise_grader.run.steps import Step
 from foldwise_grader.stages import Origin
 
+PATCHING = {"setattr", "start", "reload"}
+
 
 def defined_by(step: Step) -> list[str]:
-    """The imports, functions, classes and CONSTANTS of an instructor's cell."""
+    """The imports, functions, classes and, if it is locked, CONSTANTS of an instructor's cell."""
     return sorted(
         name
         for part in step.statements
         for name in part.binds
         if name in part.imports
         or part.is_definition
-        or "lambda" in part.source
-        or (len(name) > 2 and name.isupper())
+        or re.match(r"\w+ = lambda\b", part.source)
+        or (step.origin is Origin.MASTER and len(name) > 2 and name.isupper())
     )
 
 
 class Helpers:
     def __init__(self, master: list[Step]) -> None:
-        instructor = [step for step in master if step.trusted]
         self.master = master
-        self.imports = {
-            k: v for step in instructor for part in step.statements for k, v in part.imports.items()
-        }
+        parts = [part for step in master if step.trusted for part in step.statements]
+        self.imports = {name: path for part in parts for name, path in part.imports.items()}
+        self.variables = {name for part in parts for name in part.binds}
         self.answers = {name for step in master if not step.trusted for name in step.binds} - set(
             self.imports
         )
-        self.variables = {name for step in instructor for name in step.binds}
-        self.libraries = cache(self._libraries)
 
-    def _libraries(self, tests: tuple[str, ...]) -> list[str]:
-        """The dotted paths, such as numpy.testing.assert_allclose, that these tests mention."""
+    def libraries(self, tests: Iterable[str]) -> list[str]:
+        """The dotted paths, such as numpy.testing.assert_allclose, in these tests and in their helpers."""
+        definitions = [
+            part.source
+            for step in self.master
+            if step.trusted and step.kind == "cell"
+            for part in step.statements
+            if part.is_definition
+        ]
         paths = set()
-        for source in tests:
+        for source in [*tests, *definitions]:
             for node in ast.walk(parse(source)):
                 if isinstance(node, ast.Attribute | ast.Name):
                     first, dot, rest = ast.unparse(node).partition(".")
-                    if first in self.imports and all(part.isidentifier() for part in rest.split(".") if rest):
+                    if first in self.imports and re.fullmatch(r"[\w.]*", rest):
                         paths.add(self.imports[first] + dot + rest)
         return sorted(paths)
 
     def for_test(self, test: Step, steps: list[Step]) -> dict[str, Any]:
-        """`protected` has the names that must mean what the instructor meant, and where to find each."""
-        earlier = next(
-            self.master[:number] for number, step in enumerate(self.master) if step.grade_id == test.grade_id
-        )
-        defined = {name for step in earlier if step.trusted for name in defined_by(step)}
-        # An unlocked cell is the student's to change, but changing a function there is worth a look.
-        locked = {name for step in earlier if step.origin is Origin.MASTER for name in step.binds}
-        defined = {name for name in defined if name in locked or not name.isupper()}
+        """The names that must mean what the instructor meant, in the form that `Guard.originals` takes."""
+        position = next(step.position for step in self.master if step.grade_id == test.grade_id)
+        earlier = [step for step in self.master if step.trusted and step.position < position]
+        defined = {name for step in earlier for name in defined_by(step)}
         answered = {name for step in steps if step.origin is Origin.ANSWER for name in step.binds}
-        called = {word for part in test.statements for word in part.called}
         nodes = list(ast.walk(parse(test.source)))
         own = test.binds | {node.arg for node in nodes if isinstance(node, ast.arg)}
         own |= {
             node.id for node in nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load)
         }
-        protected: dict[str, str | None] = {}
-        for name in test.reads - own - self.answers:
-            if name in defined:
-                protected[name] = self.imports.get(name)
-            # A task may ask for a variable called `max`, and `from pylab import *` brings its own.
-            elif (
-                hasattr(builtins, name)
-                and not {name, "*"} & self.variables
-                and (name in called or name not in answered)
-            ):
-                protected[name] = f"builtins.{name}"
-        patches = any(
-            part.stores_into & set(self.imports) or part.called & {"setattr", "start", "reload"}
-            for part in test.statements
-        )
-        return {"protected": protected, "patches": patches}
+
+        helpers = [part for step in earlier for part in step.statements if part.later]
+        used, behind = list(test.statements), set[str]()
+        while found := [part for part in helpers if part.binds & (test.reads | behind) - self.answers]:
+            helpers = [part for part in helpers if part not in found]
+            used += found
+            behind.update(*(part.later - part.binds for part in found))
+        called = {word for part in used for word in part.called}
+
+        def protect(names: set[str]) -> dict[str, str | None]:
+            paths: dict[str, str | None] = {}
+            for name in names - own - self.answers:
+                if name in defined:
+                    paths[name] = self.imports.get(name)
+                elif name in self.variables:
+                    continue
+                elif hasattr(builtins, name):
+                    if name in called or name not in answered:  # a task may ask for a variable called `max`
+                        paths[name] = f"builtins.{name}"
+                elif "*" in defined and name in called and name not in answered:
+                    paths[name] = ""
+            return paths
+
+        patches = any(part.stores_into & set(self.imports) or part.called & PATCHING for part in used)
+        return {"protected": protect(test.reads), "behind_helpers": protect(behind), "may_patch": patches}

@@ -70,8 +70,8 @@ class Launcher:
             (folder / "tmp").mkdir()
             view.copy_files(self.setup.support_files, folder / "work")
             for relative, path in own_files.items():
-                # The instructor's file wins, whatever the spelling or kind of the one in its way.
-                if not (folder / "work" / relative).exists():
+                # The instructor's file wins, and a link could bring in any file of the grader's.
+                if path.is_file() and not path.is_symlink() and not (folder / "work" / relative).exists():
                     with contextlib.suppress(NotADirectoryError, FileExistsError):
                         view.copy_files({relative: path}, folder / "work")
             yield folder
@@ -80,7 +80,8 @@ class Launcher:
 
     def python(self, scratch: Path, settings: dict[str, Any], **options: Any) -> subprocess.Popen[bytes]:
         setup = self.setup
-        common = {"limits": asdict(setup.limits), "exercises": setup.exercises}
+        common: dict[str, Any] = {"limits": asdict(setup.limits), "exercises": setup.exercises}
+        common["support_modules"] = sorted({view.module_name(name) for name in setup.support_files})
         (scratch / "settings.json").write_text(json.dumps(common | settings), encoding="utf-8")
         with (scratch / "log").open("wb") as log:
             return subprocess.Popen(
@@ -134,7 +135,7 @@ class Forker(Launcher):
             "folder": str(self.folder),
             "opening": opening,
             "confined": setup.confined,
-            "readable": list(map(str, [*readable, self.library, self.home / "work"])),
+            "readable": list(map(str, [*readable, self.library, self.home / "work", view.font_cache()])),
             "listable": list(map(str, view.listable_paths())),
         }
         with theirs:

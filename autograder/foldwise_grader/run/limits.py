@@ -11,7 +11,7 @@ from foldwise_grader.errors import FoldwiseError
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 30  # for one cell or check; time spent waiting for a free processor is not counted
-    total_seconds: float = 600  # for the whole notebook
+    total_seconds: float = 600  # for one run of the whole notebook
     memory_mb: int = 2048  # beyond what the loaded libraries take
     output_characters: int = 50_000  # of text, kept from one cell
     file_mb: int = 256  # for one file, and for all that the notebook writes

@@ -7,74 +7,35 @@ quotation. The second also gets the hidden cases and tests, and nothing leaves i
 import builtins
 import copy
 import re
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from nbformat import NotebookNode
 
 from foldwise_check.display import verdict_card
-from foldwise_check.keys import Key
 from foldwise_check.text import Text
 from foldwise_grader.run import marks, needs
-from foldwise_grader.run.helpers import Helpers, defined_by
 from foldwise_grader.run.marks import Outcome
-from foldwise_grader.run.names import as_python
 from foldwise_grader.run.outputs import Outputs
 from foldwise_grader.run.process import Result
+from foldwise_grader.run.requests import Requests
 from foldwise_grader.run.sitting import Sitting
 from foldwise_grader.run.steps import Step
 from foldwise_grader.stages import Graded, Mark, Origin, Repaired
 
+PRYING = re.compile(
+    r"_getframe|f_back|currentframe|inspect\.stack|get_objects|get_referrers|foldwise_inside|_foldwise_"
+)
+PRIES = Text(
+    "The notebook looks into the running interpreter (`{word}`), which can fool the tests.",
+    "ノートブックが実行中のインタプリタの内部を参照しています（`{word}`）。テストを欺くことができる操作です。",
+)
 SECOND_CHANCE = Text(
     "One of your extra cells breaks this answer, so it was checked without them.",
     "追加されたセルがこの解答の実行を妨げていたため、それらを除いてチェックしました。",
 )
 
 
-@dataclass(frozen=True)
-class Tests:
-    """A master's tests, and the requests that carry steps to a worker."""
-
-    keys: dict[str, Key]
-    visible: dict[str, str]  # each plain test without its hidden part
-    whole: dict[str, str]
-    helpers: Helpers
-
-    def request(self, step: Step, steps: list[Step], hidden: bool) -> dict[str, Any]:
-        message: dict[str, Any] = {
-            "kind": step.kind,
-            "shown": step.shown and not hidden and step.kind != "probe",
-            "trusted": step.trusted and step.kind != "probe",
-            "statements": None,
-        }
-        if step.kind == "probe":
-            key = self.keys[step.grade_id]
-            return message | {
-                "function": key.id,
-                "cases": key.cases[key.visible :] if hidden else key.cases[: key.visible],
-            }
-        sources = self.whole if hidden else self.visible
-        if step.kind == "test":
-            step = replace(step, source=sources[step.grade_id])
-            message |= self.helpers.for_test(step, steps)
-        return message | {
-            "source": as_python(step.source) if step.kind == "test" else step.source,
-            "helpers": defined_by(step) if step.trusted and sources else [],
-            "libraries": self.helpers.libraries(tuple(sources.values())),
-        }
-
-    def has_hidden_part(self, step: Step, shown: Result) -> bool:
-        if step.kind == "probe":
-            key = self.keys[step.grade_id]
-            return key.visible < len(key.cases) and marks.answered_visible_cases(key, shown)
-        return (
-            step.kind == "test"
-            and self.visible[step.grade_id] != self.whole[step.grade_id]
-            and not shown.stop
-        )
-
-
-def mark_submission(repaired: Repaired, every_step: list[Step], tests: Tests, sitting: Sitting) -> Graded:
+def mark_submission(repaired: Repaired, every_step: list[Step], tests: Requests, sitting: Sitting) -> Graded:
     steps = needs.needed(every_step) if tests.keys else every_step
     shown, outcomes = _run(steps, tests, sitting)
     if _missed_narrative(shown, steps, every_step):
@@ -95,27 +56,35 @@ def mark_submission(repaired: Repaired, every_step: list[Step], tests: Tests, si
         for name, second in _run([replace(step, shown=False) for step in rest], tests, sitting)[1].items():
             if name in broken and second.mark.score > outcomes[name].mark.score:
                 mark = Mark(second.mark.score, replace(second.mark.verdict, advice=SECOND_CHANCE))
-                outcomes[name] = Outcome(mark, second.doubts + outcomes[name].doubts)
+                outcomes[name] = Outcome(
+                    mark, second.doubts, altered=outcomes[name].altered or second.altered
+                )
 
     notebook = _with_outputs(
         repaired, steps, shown, outcomes, tests, Outputs(sitting.limits, repaired.language)
     )
-    doubts = dict.fromkeys(doubt for outcome in outcomes.values() for doubt in outcome.doubts)
+    doubts = dict.fromkeys(
+        doubt for outcome in outcomes.values() for doubt in outcome.altered + outcome.doubts
+    )
+    own_code = "\n".join(step.source for step in steps if not step.trusted)
+    if tests.whole and (found := PRYING.search(own_code)):
+        doubts[PRIES.fill(word=found[0])] = None
     return Graded(notebook, {name: outcome.mark for name, outcome in outcomes.items()}, list(doubts))
 
 
-def _run(steps: list[Step], tests: Tests, sitting: Sitting) -> tuple[dict[int, Result], dict[str, Outcome]]:
+def _run(
+    steps: list[Step], tests: Requests, sitting: Sitting
+) -> tuple[dict[int, Result], dict[str, Outcome]]:
     stopped: dict[int, Result] = {}
-    shown = sitting.take(steps, lambda step: tests.request(step, steps, hidden=False), stopped)
+    shown = sitting.take(steps, lambda step: tests.message(step, steps, hidden=False), stopped)
     secret = [step for step in steps if tests.has_hidden_part(step, shown[step.position])]
-    again = [
-        step
-        for step in steps
-        if secret and step.position <= secret[-1].position and (step.kind != "probe" or step in secret)
-    ]
+    # A later plain test may use what the hidden part of an earlier one defines.
+    marked = [step for step in steps if step in secret or (secret and step.kind == "test")]
+    end = max((step.position for step in marked), default=-1)
+    again = [step for step in steps if step.position <= end and (step.kind == "cell" or step in marked)]
     # A copy, so that what stops in the hidden run leaves no trace in the outputs.
     known = {position: replace(result) for position, result in stopped.items()}
-    hidden = sitting.take(again, lambda step: tests.request(step, steps, hidden=True), known) if again else {}
+    hidden = sitting.take(again, lambda step: tests.message(step, steps, hidden=True), known) if again else {}
 
     outcomes = {}
     for step in steps:
@@ -136,7 +105,7 @@ def _missed_narrative(shown: dict[int, Result], steps: list[Step], every_step: l
     for step in steps:
         result = shown[step.position]
         errors = [item for item in result.outputs + marks.observations(result) if isinstance(item, dict)]
-        messages = " ".join(str(item.get("evalue") or item.get("message") or "") for item in errors)
+        messages = " ".join(text for item in errors for text in item.values() if isinstance(text, str))
         if missing := set(re.findall(r"'(\w+)' is not defined", messages)):
             could, did = (
                 {name for s in some if s.position < step.position for name in s.binds}
@@ -173,7 +142,7 @@ def _with_outputs(
     steps: list[Step],
     shown: dict[int, Result],
     outcomes: dict[str, Outcome],
-    tests: Tests,
+    tests: Requests,
     outputs: Outputs,
 ) -> NotebookNode:
     notebook = copy.deepcopy(repaired.notebook)

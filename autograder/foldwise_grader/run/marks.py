@@ -56,6 +56,7 @@ class Outcome:
     mark: Mark
     doubts: list[Text] = field(default_factory=list)
     broke: bool = False  # the code did not get as far as a wrong result
+    altered: list[Text] = field(default_factory=list)  # doubts that no second chance lifts
 
 
 def stopped(step: Step, stop: Stop, limits: Limits, headline: Text = STOPPED) -> Outcome:
@@ -81,7 +82,10 @@ def mark_probe(step: Step, key: Key, shown: Result, hidden: Result | None, limit
     seen = observations(shown)[: key.visible]
     if hidden and answered_visible_cases(key, shown):
         seen += observations(hidden)
-    found = judge(key, json.loads(printable(json.dumps(seen, ensure_ascii=False))))
+    try:
+        found = judge(key, json.loads(printable(json.dumps(seen, ensure_ascii=False))))
+    except RecursionError:
+        return stopped(step, Stop.OVERSIZED, limits)
     if hidden and hidden.stop and (found == verdict.ONLY_VISIBLE or hidden.stop is Stop.TOTAL_TIME):
         return stopped(step, hidden.stop, limits, ON_NEW_DATA)
     broke = found.status is Status.CRASHED or found == verdict.undefined(key.id)
@@ -92,16 +96,16 @@ def mark_test(step: Step, visible_source: str, shown: Result, whole: Result, lim
     """`shown` ran the test without its hidden part. `whole` ran all of it, and alone decides the score."""
     if whole.stop:
         return stopped(step, whole.stop, limits)
-    doubts = _alterations(step, visible_source, shown, whole)
+    altered = _alterations(step, visible_source, shown, whole)
     error = whole.reply.get("error")
     if whole.reply.get("finished") is not True:
-        doubts += [DENIED.fill(test=step.grade_id)] * (error == "PermissionError")
+        doubts = [DENIED.fill(test=step.grade_id)] * (error == "PermissionError")
         broke = error not in (None, "AssertionError", "NotImplementedError")
-        return Outcome(Mark(0, _failure(shown)), doubts, broke)
-    score, odd = _credit(str(whole.reply.get("value", "")), step.points)
-    doubts += [ODD_VALUE.fill(test=step.grade_id, points=step.points, score=score)] * odd
+        return Outcome(Mark(0, _failure(shown)), doubts, broke, altered)
+    score, odd = _credit(value if isinstance(value := whole.reply.get("value"), str) else "", step.points)
+    doubts = [ODD_VALUE.fill(test=step.grade_id, points=step.points, score=score)] * odd
     partly = Verdict(Status.WRONG, PARTLY.fill(score=score, points=step.points) if score else FAILED)
-    return Outcome(Mark(score, verdict.RIGHT if score == step.points else partly), doubts)
+    return Outcome(Mark(score, verdict.RIGHT if score == step.points else partly), doubts, altered=altered)
 
 
 def _credit(value: str, points: float) -> tuple[float, bool]:

@@ -9,7 +9,7 @@ from threading import Lock
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-MAX_SOURCE = 200_000
+MAX_WORK = 2_000_000
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 # With one of these, code can reach any name without writing it.
@@ -67,7 +67,8 @@ def parse(source: str) -> ast.Module:
 
 @lru_cache(maxsize=512)
 def statements(source: str) -> list[Statement]:
-    if len(source) > MAX_SOURCE:
+    # IPython reads the whole cell again for each magic in it.
+    if len(source) * (10 + len(re.findall(r"(?m)^.*[%!?]|^\s*[/,;]", source[: MAX_WORK // 10]))) > MAX_WORK:
         return [Statement(source, opaque=True)]
     try:
         return [_describe(node) for node in parse(source).body]

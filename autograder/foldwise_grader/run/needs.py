@@ -27,7 +27,9 @@ def needed(steps: list[Step]) -> list[Step]:
         return steps
     flow = _Flow(steps)
     whole_until = max((step.position for step in own if flow.needs_everything(step)), default=-1)
-    wanted = flow.slice([step for step in steps if step.position <= whole_until or step in own])
+    wanted = flow.slice(
+        [step for step in steps if step.position <= whole_until or step.origin is not Origin.GIVEN]
+    )
     kept = list(own)
     for step in narrative:
         parts = [part.source for part in step.statements if id(part) in wanted]
@@ -46,11 +48,16 @@ class _Flow:
     def __init__(self, steps: list[Step]) -> None:
         self.steps = steps
         every = [part for step in steps for part in step.statements]
-        self.code = {name for part in every if part.is_import or part.is_definition for name in part.binds}
-        self.code |= {"check", "get_ipython"}
-        self.code -= {
-            name for part in every if not (part.is_import or part.is_definition) for name in part.replaces
-        } - {"check"}
+        # Calling a method of a module, of a function or of the checker changes nothing that a cell can read.
+        code = {name for part in every if part.is_import or part.is_definition for name in part.binds}
+        assigned = [
+            part
+            for step in steps
+            if step.trusted
+            for part in step.statements
+            if not (part.is_import or part.is_definition)
+        ]
+        self.code = code - {name for part in assigned for name in part.replaces} | {"check", "get_ipython"}
         self.stateful = {
             name for part in every if any(map(STATEFUL.fullmatch, part.called)) for name in part.replaces
         } - self.code

@@ -16,7 +16,7 @@ import psutil
 from foldwise_grader.run.limits import Limits, Stop
 
 MB = 2**20
-MAX_MESSAGE = 32 * MB
+MAX_MESSAGE = 16 * MB
 MAX_CELL_BYTES = 16 * MB
 MAX_OUTPUTS = 1000
 TICK = 0.05
@@ -195,9 +195,15 @@ def _disk_use(folder: Path, enough: int) -> int:
     """Bytes under a folder, counted no further than `enough`. An empty file still takes a share."""
     total, waiting = 0, [str(folder)]
     while waiting and total < enough:
-        with contextlib.suppress(OSError), os.scandir(waiting.pop()) as entries:
-            for entry in entries:
-                total += max(entry.stat(follow_symlinks=False).st_size, 2**14)
-                if entry.is_dir(follow_symlinks=False):
-                    waiting.append(entry.path)
+        try:
+            with os.scandir(waiting.pop()) as entries:
+                for entry in entries:
+                    total += max(entry.stat(follow_symlinks=False).st_size, 2**14)
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue  # it has just been removed
+        except OSError:
+            if sys.platform != "win32":  # where a file being removed cannot be read either
+                return enough  # a folder that cannot be measured could hold anything
     return total

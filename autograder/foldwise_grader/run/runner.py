@@ -3,20 +3,21 @@
 import os
 import threading
 from collections.abc import Iterable
+from importlib.machinery import PathFinder, all_suffixes
 from pathlib import Path
 from typing import Self
 
-from nbformat.v4 import new_code_cell
 from traitlets.config import Config
 
 from foldwise_grader.course import CONFIG
 from foldwise_grader.run import launch
-from foldwise_grader.run.helpers import Helpers
 from foldwise_grader.run.launch import Forker, Setup, Spawner
 from foldwise_grader.run.limits import Limits
-from foldwise_grader.run.marking import Tests, mark_submission
+from foldwise_grader.run.marking import mark_submission
+from foldwise_grader.run.requests import Requests
 from foldwise_grader.run.sitting import Sitting
 from foldwise_grader.run.steps import Step, read_steps
+from foldwise_grader.run.view import module_name, package_folders
 from foldwise_grader.stages import Graded, MasterNotebook, Origin, Repaired
 
 # Slow to import and popular, so the warm process loads one when the first submission wants it.
@@ -24,6 +25,19 @@ POPULAR = {
     *("matplotlib.pyplot", "scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"),
     *("sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection", "sklearn.preprocessing"),
     *("statsmodels.api", "statsmodels.formula.api"),
+}
+# Other libraries may start threads as they load, and a fork loses those.
+FORK_SAFE = {
+    "foldwise",
+    "matplotlib",
+    "numpy",
+    "pandas",
+    "scipy",
+    "seaborn",
+    "sklearn",
+    "statsmodels",
+    "sympy",
+    "unittest",
 }
 DRAWING = {"show", "plot", "subplots", "figure", "scatter", "hist"}
 
@@ -51,15 +65,10 @@ class Runner:
         self.jobs = jobs or os.cpu_count() or 1
         self._slots, self._lock = threading.Semaphore(self.jobs), threading.Lock()
         steps = read_steps(master.notebook, master.keys)
-        whole = {step.grade_id: step.source for step in steps if step.kind == "test"}
-        visible = {name: _without_hidden_part(source, config) for name, source in whole.items()}
-        self._tests = Tests(master.keys, visible, whole, Helpers(steps))
+        self._tests = Requests(steps, master.keys, config or Config())
         self._opening = _opening(steps, is_lesson=bool(master.keys))
 
-        public = [part.modules for step in steps if step.kind == "cell" for part in step.statements]
-        self._loadable = POPULAR.union(
-            *public, *(part.modules for step in steps if step.kind == "test" for part in step.statements)
-        )
+        self._imported = {module for step in steps for part in step.statements for module in part.modules}
         places = [
             Path.cwd(),
             *(folder for path in master.support_files.values() for folder in path.resolve().parents),
@@ -83,16 +92,26 @@ class Runner:
         same_opening = opening == [(step.source, step.trusted) for step in steps[: len(opening)]]
         # In a plain assignment, the opening may well read or import the student's own files.
         launcher = self._launcher(same_opening and not (repaired.own_files and not self.master.keys))
+        files = {name: path for name, path in repaired.own_files.items() if not self._shadows(name)}
         with self._slots:
-            sitting = Sitting(
-                lambda steps: launcher.worker(repaired.own_files, self._preload(steps, repaired)), self.limits
-            )
+            sitting = Sitting(lambda steps: launcher.worker(files, self._preload(steps, files)), self.limits)
             return mark_submission(repaired, steps, self._tests, sitting)
+
+    def _shadows(self, own_file: str) -> bool:
+        """Whether a student's file would be imported in place of a module that the master imports."""
+        name, suffix = module_name(own_file), Path(own_file).suffix
+        if suffix not in all_suffixes() or name not in {
+            module.partition(".")[0] for module in self._imported
+        }:
+            return suffix == ".pyc"
+        return name in map(module_name, self.master.support_files) or any(
+            PathFinder.find_spec(name, [str(folder)]) for folder in package_folders()
+        )
 
     def _start(self, with_opening: bool) -> Forker | Spawner:
         with_opening &= launch.CAN_FORK
         if with_opening not in self._launchers:
-            opening = [self._tests.request(step, [], hidden=False) for step in self._opening if with_opening]
+            opening = [self._tests.message(step, [], hidden=False) for step in self._opening if with_opening]
             self._launchers[with_opening] = (
                 Forker(self._setup, opening) if launch.CAN_FORK else Spawner(self._setup)
             )
@@ -103,16 +122,13 @@ class Runner:
             launcher = self._start(with_opening and bool(self._opening))
             return launcher if launcher.is_usable() else self._start(with_opening=False)
 
-    def _preload(self, steps: list[Step], repaired: Repaired) -> list[str]:
+    def _preload(self, steps: list[Step], own_files: dict[str, Path]) -> list[str]:
         parts = [part for step in steps for part in step.statements]
-        local = {
-            Path(name).parts[0].removesuffix(".py")
-            for name in (*repaired.own_files, *self.master.support_files)
-        }
-        modules = {module for part in parts for module in part.modules} & self._loadable
+        packages = FORK_SAFE - {module_name(name) for name in (*own_files, *self.master.support_files)}
+        modules = {module for part in parts for module in part.modules} & (POPULAR | self._imported)
         draws = any(part.called & DRAWING for part in parts)
         return (
-            sorted(module for module in modules if module.partition(".")[0] not in local) + ["figure"] * draws
+            sorted(module for module in modules if module.partition(".")[0] in packages) + ["figure"] * draws
         )
 
 
@@ -124,10 +140,3 @@ def _opening(steps: list[Step], is_lesson: bool) -> list[Step]:
             break
         opening.append(step)
     return opening
-
-
-def _without_hidden_part(source: str, config: Config | None) -> str:
-    from nbgrader.preprocessors import ClearHiddenTests  # slow to import, and no lesson needs it
-
-    cell = new_code_cell(source, metadata={"nbgrader": {"grade": True}})
-    return ClearHiddenTests(config=config or Config()).preprocess_cell(cell, {}, 0)[0].source

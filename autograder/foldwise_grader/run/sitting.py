@@ -16,13 +16,14 @@ class Sitting:
         self, start: Callable[[list[Step]], AbstractContextManager[Process]], limits: Limits
     ) -> None:
         self.start, self.limits = start, limits
-        self.seconds_left = float(limits.total_seconds)
+        self.seconds_left = 0.0
 
     def take(
         self, steps: list[Step], request: Callable[[Step], dict[str, Any]], stopped: dict[int, Result]
     ) -> dict[int, Result]:
         """Results by position. `stopped` has the steps known to end badly, and gains those that do."""
         results: dict[int, Result] = {}
+        self.seconds_left = self.limits.total_seconds
         while self.seconds_left > 0 and not self._attempt(steps, request, stopped, results):
             self.seconds_left -= RESTART_SECONDS
         return {
@@ -46,13 +47,13 @@ class Sitting:
                 before = stopped.get(step.position)
                 if before and not before.statement:
                     continue
-                # A stopped cell keeps the statements before the guilty one, as after an interrupt.
+                # A stopped cell or test keeps the statements before the guilty one, as after an interrupt.
                 message = request(step) | {"statements": before.statement if before else None}
                 if before or step.position in results:
                     message["shown"] = False
                 result = process.run(message, min(self.limits.seconds, self.seconds_left))
                 self.seconds_left -= result.seconds
-                if self.seconds_left <= 0 and result.stop:
+                if self.seconds_left <= 0:
                     return True
                 if _out_of_memory(result.reply):
                     result.stop = Stop.MEMORY  # what it holds on to would starve the later steps
@@ -60,7 +61,6 @@ class Sitting:
                     if before:
                         before.statement = min(result.statement, before.statement - 1)
                     else:
-                        result.statement *= step.kind == "cell"
                         stopped[step.position] = result
                     return step is steps[-1]
                 results.setdefault(step.position, result)

@@ -53,8 +53,12 @@ def copy_files(files: dict[str, Path], folder: Path) -> None:
 
 def package_folders() -> list[Path]:
     """Where the grader's own Python finds installed packages."""
-    known = {*site.getsitepackages(), site.getusersitepackages()}
-    return [Path(entry) for entry in sys.path if entry in known or Path(entry).name.endswith("-packages")]
+    entries = [Path(entry) for entry in sys.path if Path(entry).is_absolute() and Path(entry) != Path.cwd()]
+    return [
+        entry
+        for entry in entries
+        if os.access(entry, os.R_OK) and (entry.name.endswith("-packages") or any(entry.glob("*.dist-info")))
+    ]
 
 
 def readable_paths(private: Iterable[Path]) -> list[Path]:
@@ -68,7 +72,9 @@ def readable_paths(private: Iterable[Path]) -> list[Path]:
     copies = [path for prefix in prefixes for path in prefix.glob("lib*/python*/*-packages/foldwise*")]
     own = [Path(foldwise.__path__[0]), Path(foldwise_grader.__path__[0]), bundle.ROOT]
     hidden = {path.resolve() for path in (*private, *own, *copies)}
-    return sorted({path for root in roots if root.exists() for path in _without(root.resolve(), hidden)})
+    return sorted(
+        {path for root in roots if os.access(root, os.R_OK) for path in _without(root.resolve(), hidden)}
+    )
 
 
 def _without(root: Path, hidden: set[Path]) -> Iterator[Path]:
@@ -85,20 +91,32 @@ def _without(root: Path, hidden: set[Path]) -> Iterator[Path]:
 
 def listable_paths() -> list[Path]:
     """Folders whose names `import` must be able to list, even if something in them is hidden."""
-    return [path for path in (*package_folders(), Path(sysconfig.get_path("stdlib"))) if path.is_dir()]
+    return [
+        path for path in (*package_folders(), Path(sysconfig.get_path("stdlib"))) if os.access(path, os.R_OK)
+    ]
+
+
+def font_cache() -> Path:
+    """Matplotlib's list of fonts takes seconds to make, so it is kept between runs."""
+    return platformdirs.user_cache_path("foldwise") / "matplotlib"
+
+
+def module_name(relative: str) -> str:
+    """What a file, or the folder that it is in, would be imported as."""
+    return Path(relative).parts[0].partition(".")[0]
 
 
 def environment(library: Path, temporary: Path) -> dict[str, str]:
     """Built from nothing, so that none of the grader's variables reaches a student."""
     search = [sysconfig.get_path("scripts"), str(Path(sys.executable).parent)]
+    elsewhere = [folder for folder in package_folders() if str(folder) not in site.getsitepackages()]
     variables = {
-        "PYTHONPATH": str(library),
+        "PYTHONPATH": os.pathsep.join(map(str, [library, *elsewhere])),
         "PYTHONHASHSEED": "0",  # the same order of a set, and so the same mark, in every run
         "PYTHONUTF8": "1",
         "LANG": "C.UTF-8",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-        # The list of fonts takes seconds to make, so it is kept between runs.
-        "MPLCONFIGDIR": str(platformdirs.user_cache_path("foldwise") / "matplotlib"),
+        "MPLCONFIGDIR": str(font_cache()),
         "IPYTHONDIR": str(temporary / "ipython"),
         "NBGRADER_EXECUTION": "autograde",
         "JOBLIB_MULTIPROCESSING": "0",
@@ -107,8 +125,6 @@ def environment(library: Path, temporary: Path) -> dict[str, str]:
         **dict.fromkeys(ONE_THREAD, "1"),
         **dict.fromkeys(("HOME", "TMPDIR"), str(temporary)),
     }
-    if site.ENABLE_USER_SITE:
-        variables["PYTHONUSERBASE"] = site.getuserbase()
     # Python cannot start without these where they are set.
     needed = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT")
     variables |= {name: os.environ[name] for name in needed if name in os.environ}

@@ -1,6 +1,5 @@
 """Masters and repaired notebooks, made directly so that these tests depend on no other stage."""
 
-import copy
 import functools
 import json
 
@@ -57,7 +56,7 @@ def lesson_master(lesson="01_overfitting"):
 
 def solved(lesson="01_overfitting", answers=None, before=None, after=None):
     """The lesson with its model answers, other `answers`, and scratch cells around named exercises."""
-    notebook = copy.deepcopy(lesson_master(lesson).notebook)
+    notebook = nbformat.read(bundle.student_notebook(lesson, "en"), 4)
     solution = nbformat.read(bundle.solution_notebook(lesson, "en"), 4)
     model = {c.metadata.get("nbgrader", {}).get("grade_id"): c.source for c in solution.cells}
     cells = []

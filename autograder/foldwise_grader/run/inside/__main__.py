@@ -35,7 +35,7 @@ def main(settings: dict[str, Any]) -> None:
     sys.excepthook = lambda *error: traceback.print_exception(*error, file=sys.__stderr__)
     if settings["control"] is None:
         requests, replies = os.dup(0), os.dup(1)
-        Worker(shell, settings["limits"]).serve(requests, replies)
+        Worker(shell, settings).serve(requests, replies)
     else:
         fork_on_request(shell, settings)
 
@@ -58,7 +58,7 @@ def fork_on_request(shell: Shell, settings: dict[str, Any]) -> None:
     try:
         confine.adopt_orphans()
         cage = confine.Cage(settings["readable"], settings["listable"]) if settings["confined"] else None
-        worker = Worker(shell, settings["limits"])
+        worker = Worker(shell, settings)
         if settings["opening"]:
             control.send(json.dumps(worker.run_opening(settings["opening"])).encode())
         while True:

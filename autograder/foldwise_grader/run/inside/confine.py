@@ -9,6 +9,8 @@ import termios
 from pathlib import Path
 from typing import Any
 
+from .semaphores import use_unnamed_semaphores
+
 PR_SET_CHILD_SUBREAPER = 36
 CAPABILITY_VERSION_3 = 0x20080522
 CLONE_NAMESPACES_OR_PARENT = 0x7E028000
@@ -106,6 +108,7 @@ class Cage:
             for call in ("kill", "tgkill"):
                 self.filter.add_rule(seccomp.ALLOW, call, seccomp.Arg(0, seccomp.EQ, os.getpid()))
         self.filter.load()
+        use_unnamed_semaphores()
 
 
 def _drop_capabilities() -> None:

@@ -16,8 +16,6 @@ from traitlets.config import Config
 
 Output = dict[str, Any]
 
-TEST_FILE = "<test>"
-
 
 class Outputs:
     """Passes outputs on in order, joining small writes and dropping text past a cell's allowance."""
@@ -25,12 +23,13 @@ class Outputs:
     def __init__(self) -> None:
         self.send: Callable[[Output], None] = lambda output: None
         self.descriptor: int | None = None  # the file that C code and child processes write to
+        self.instructor_files: set[str] = set()
         self.begin(0)
 
     def begin(self, allowance: int) -> None:
-        self.allowance = allowance
+        self.allowance, self.shown = allowance, allowance > 0
         self.stream, self.pending = "stdout", ""
-        self.error_shown = self.test_complained = False
+        self.failure_shown = False  # a traceback, or a complaint on stderr by the test itself
 
     def write(self, stream: str, text: str) -> None:
         if self.allowance <= 0:
@@ -44,7 +43,8 @@ class Outputs:
 
     def add(self, output: Output) -> None:
         self.collect()
-        self.send(output)
+        if self.shown:
+            self.send(output)
 
     def collect(self) -> None:
         if self.descriptor is not None and os.lseek(self.descriptor, 0, os.SEEK_END):
@@ -70,8 +70,13 @@ class Stream(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        if self.name == "stderr" and sys._getframe(1).f_code.co_filename == TEST_FILE:
-            self._outputs.test_complained = True
+        if self.name == "stderr":
+            writer = sys._getframe(1)
+            unittest_failed = (
+                text.startswith("FAILED") and writer.f_globals.get("__name__") == "unittest.runner"
+            )
+            if unittest_failed or writer.f_code.co_filename in self._outputs.instructor_files:
+                self._outputs.failure_shown = True
         self._outputs.write(self.name, text)
         return len(text)
 
@@ -85,7 +90,7 @@ class Stream(io.TextIOBase):
         """Later cells still need it."""
 
 
-def _rich(kind: str, data: dict[str, Any], metadata: Any) -> Output:
+def rich_output(kind: str, data: dict[str, Any], metadata: Any) -> Output:
     encoded = {k: base64.b64encode(v).decode() if isinstance(v, bytes) else v for k, v in data.items()}
     return {"output_type": kind, "data": encoded, "metadata": metadata or {}}
 
@@ -94,7 +99,7 @@ class Publisher(DisplayPublisher):
     shell: Any
 
     def publish(self, data: Any, metadata: Any = None, *args: Any, **kwargs: Any) -> None:
-        self.shell.outputs.add(_rich("display_data", data, metadata))
+        self.shell.outputs.add(rich_output("display_data", data, metadata))
 
     def clear_output(self, wait: bool = False) -> None:
         self.shell.outputs.add({"output_type": "clear"})
@@ -107,7 +112,7 @@ class Hook(DisplayHook):
         pass
 
     def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
-        self.shell.outputs.add(_rich("execute_result", format_dict, md_dict))
+        self.shell.outputs.add(rich_output("execute_result", format_dict, md_dict))
 
     def finish_displayhook(self) -> None:
         self._is_active = False
@@ -118,6 +123,7 @@ def _no_keyboard(*args: Any, **kwargs: Any) -> NoReturn:
 
 
 class Shell(InteractiveShell):
+    display_formatter: Any
     outputs = Outputs()
     # Asked before each top-level statement of a cell, whether to run it.
     may_run: Callable[[], bool] = staticmethod(lambda: True)
@@ -145,12 +151,12 @@ class Shell(InteractiveShell):
             self._depth -= 1
 
     def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
-        self.outputs.error_shown = True
+        self.outputs.failure_shown = True
         self.outputs.add(
             {"output_type": "error", "ename": etype.__name__, "evalue": str(evalue), "traceback": stb}
         )
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         """Run a `!` line. IPython's own way needs a terminal."""
         self.outputs.flush()
         self.user_ns["_exit_code"] = subprocess.call(

@@ -4,9 +4,11 @@ import builtins
 import contextlib
 import os
 import signal
+import site
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from json import JSONDecoder, JSONEncoder
 from os import _exit, getpid
 from pathlib import Path, PurePath
@@ -14,27 +16,31 @@ from typing import Any
 
 from foldwise_check.probe import probe
 
-from .asserts import Guard, run_test
+from .asserts import run_test
+from .guard import Guard
 from .shell import Output, Shell
 
-# This module's own copy, so that it works whatever a cell does to the real ones.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))  # a copy, which no cell can change
 
 Message = dict[str, Any]
 
 encode = JSONEncoder(default=repr, skipkeys=True).encode
 decode = JSONDecoder().decode
 
+MAX_OUTPUT_BYTES = 8 * 2**20
 SHELL_LISTS = ("ast_transformers", "input_transformers_post", "input_transformers_cleanup")
 
 
 class Worker:
-    def __init__(self, shell: Shell, limits: dict[str, int]) -> None:
-        self.shell, self.limits = shell, limits
-        self.guard = Guard(shell.user_ns)
+    def __init__(self, shell: Shell, settings: dict[str, Any]) -> None:
+        self.shell, self.limits = shell, settings["limits"]
+        self.guard = Guard(shell.user_ns, settings["support_modules"])
+        self.pid: int | None = None  # set once it serves a submission
         self.opening: list[list[Output]] = []
         self.lock = threading.RLock()
-        sys.path.insert(0, "")
+        # As in Jupyter, the notebook's folder comes after the standard library and before other packages.
+        packages = [number for number, entry in enumerate(sys.path) if entry in site.getsitepackages()]
+        sys.path.insert(min(packages, default=len(sys.path)), "")
 
     def run_opening(self, steps: list[Message]) -> bool:
         """Run the cells that are the same for everyone. Say whether a fork can carry on from them."""
@@ -80,7 +86,10 @@ class Worker:
     def send(self, message: Message) -> None:
         if getpid() == self.pid:
             with self.lock:
-                self.replies.write(encode(message).encode() + b"\n")
+                line = encode(message)
+                if "output" in message and len(line) > MAX_OUTPUT_BYTES:
+                    line = encode({"left out": True})
+                self.replies.write(line.encode() + b"\n")
                 self.replies.flush()
 
     def leave_if_copy(self) -> None:
@@ -91,7 +100,7 @@ class Worker:
     def do(self, step: Message) -> Message:
         shell = self.shell
         shown = step["shown"]
-        shell.outputs.begin(self.limits["output_characters"] + 1 if shown else 0)
+        shell.outputs.begin(int(self.limits["output_characters"]) + 1 if shown else 0)
         # Drawing is most of a figure's cost.
         shell.display_formatter.active_types = (
             shell.display_formatter.format_types if shown else ["text/plain"]
@@ -100,7 +109,7 @@ class Worker:
         if step["kind"] == "probe":
             reply = {"observations": probe(shell.user_ns.get(step["function"]), step["cases"])}
         elif step["kind"] == "test":
-            reply = run_test(shell, self.guard, step)
+            reply = run_test(shell, self.guard, step, self.counter(step))
         else:
             reply = self.run_cell(step)
         if not step["trusted"]:
@@ -109,24 +118,28 @@ class Worker:
             shell.outputs.collect()
         return reply
 
-    def run_cell(self, step: Message) -> Message:
+    def counter(self, step: Message) -> Callable[[], bool]:
+        """Tells the grader as each top-level statement begins, and ends the step where it was told to."""
         started = 0
 
         def may_run() -> bool:
             nonlocal started
             if step["statements"] is not None and started >= step["statements"]:
                 return False
-            if hasattr(self, "pid"):
+            if self.pid:
                 self.leave_if_copy()
                 self.shell.outputs.collect()
                 self.send({"statement": started})
             started += 1
             return True
 
-        self.shell.may_run = may_run
+        return may_run
+
+    def run_cell(self, step: Message) -> Message:
+        self.shell.may_run = self.counter(step)
         with self.guard.watching(step):
             result = self.shell.run_cell(step["source"], store_history=True)
-        self.shell.may_run = lambda: True
+        del self.shell.may_run
         error = result.error_before_exec or result.error_in_exec
         return {"error": "MemoryError" if isinstance(error, MemoryError) else error and type(error).__name__}
 
@@ -138,7 +151,7 @@ class _Settings:
         self.shell = shell
         self.builtins = {name: value for name, value in vars(builtins).items() if name[0] != "_"}
         self.streams = {name: getattr(sys, name) for name in ("stdin", "stdout", "stderr", "displayhook")}
-        self.attributes = {name: value for name, value in vars(shell).items() if hasattr(Shell, name)}
+        self.attributes = set(vars(shell))
         self.lists = {name: list(getattr(shell, name)) for name in SHELL_LISTS}
         self.depth = sys.getrecursionlimit()
 
@@ -148,7 +161,7 @@ class _Settings:
         sys.setrecursionlimit(max(self.depth, sys.getrecursionlimit()))
         vars(builtins).update(self.builtins)
         vars(sys).update(self.streams)
-        for name in set(vars(self.shell)) - set(self.attributes):
+        for name in set(vars(self.shell)) - self.attributes:
             if callable(getattr(Shell, name, None)):
                 delattr(self.shell, name)
         for name, items in self.lists.items():

@@ -1,0 +1,123 @@
+"""Keeping what plain tests rely on as the instructor left it, and noticing attempts to change it."""
+
+import builtins
+import contextlib
+import pkgutil
+import sys
+from collections.abc import Iterator
+from importlib.machinery import PathFinder
+from types import FunctionType, ModuleType
+from typing import Any
+
+globals()["__builtins__"] = dict(vars(builtins))  # a copy, which no cell can change
+
+MISSING = object()
+DATA = (int, float, complex, str, bytes, list, tuple, dict, set, type(None))
+
+
+class Guard:
+    def __init__(self, namespace: dict[str, Any], support_modules: list[str]) -> None:
+        self.namespace, self.support_modules = namespace, support_modules
+        self.names: dict[str, Any] = {}
+        self.owners: dict[int, tuple[Any, dict[str, Any]]] = {}  # modules and classes, with their functions
+        self.codes: dict[FunctionType, Any] = {}
+        self.paths: set[str] = set()
+        self.altered: set[str] = set()
+
+    @contextlib.contextmanager
+    def watching(self, step: dict[str, Any]) -> Iterator[None]:
+        """Around a cell or a test. Changes that it makes to libraries stand only if they are the instructor's."""
+        for path in set(step["libraries"]) - self.paths:
+            self.watch_library(path)
+        before = dict(self.namespace) if "*" in step["helpers"] else self.namespace
+        yield
+        if step["may_patch"]:
+            self.owners = {key: (owner, _functions(owner)) for key, (owner, _) in self.owners.items()}
+        else:
+            self.undo_changes()
+        starred = [name for name, value in list(self.namespace.items()) if before.get(name) is not value]
+        for name in self.namespace.keys() & {*step["helpers"], *starred}:
+            self.names[name] = self.namespace[name]
+            if name in step["helpers"]:
+                self.watch(self.names[name])
+
+    def watch_library(self, path: str) -> None:
+        """Watch everything along a dotted path such as numpy.testing.assert_allclose."""
+        parts = path.split(".")
+        if parts[0] not in sys.modules and PathFinder.find_spec(parts[0], [""]):
+            return  # a cell may be about to write or prepare it
+        for length in range(1, len(parts) + 1):
+            with contextlib.suppress(Exception):
+                self.watch(pkgutil.resolve_name(".".join(parts[:length])))
+                self.paths.add(path)
+
+    def watch(self, value: Any) -> None:
+        if not isinstance(value, FunctionType | ModuleType | type):
+            return
+        module = value.__name__ if isinstance(value, ModuleType) else str(value.__module__)
+        package = module.partition(".")[0]
+        if package not in self.support_modules and PathFinder.find_spec(package, [""]):
+            return  # the student's own module
+        if isinstance(value, FunctionType):
+            self.codes[value] = value.__code__
+            if module != "__main__":
+                self.watch(sys.modules.get(module))
+        elif id(value) not in self.owners:
+            self.owners[id(value)] = value, _functions(value)
+
+    def undo_changes(self) -> None:
+        mentioned = {part for path in self.paths for part in path.split(".")}
+        for owner, functions in self.owners.values():
+            for name, function in functions.items():
+                now = vars(owner).get(name)
+                if now is function or _same(now, function):
+                    continue
+                # Libraries replace their own functions too, as matplotlib does on choosing a backend.
+                if name in mentioned or getattr(now, "__module__", None) in ("__main__", "unittest.mock"):
+                    self.altered.add(name)
+                    setattr(owner, name, function)
+        for function, code in self.codes.items():
+            if function.__code__ is not code:
+                self.altered.add(function.__name__)
+                function.__code__ = code
+
+    def originals(self, protected: dict[str, str | None]) -> dict[str, Any]:
+        """The instructor's value for each of these names that now means something else.
+
+        With each name comes its dotted path; or None, if a cell defines it; or "", if `import *` may.
+        """
+        found = {}
+        for name, path in protected.items():
+            original = self.names.get(name, MISSING)
+            if original is MISSING and path:
+                with contextlib.suppress(Exception):
+                    original = pkgutil.resolve_name(path)
+            now = self.namespace.get(name, vars(builtins).get(name, MISSING))
+            if original is MISSING:
+                if now is not MISSING and path is None:
+                    self.altered.add(name)  # the cell that defines it was edited
+            elif now is not original:
+                found[name] = original
+                # `sum = 0` is an accident that cannot fool a test.
+                accident = now is MISSING or (type(now) in DATA and type(original) not in DATA)
+                if not (accident or _same(now, original)):
+                    self.altered.add(name)
+        return found
+
+    def instructor_files(self) -> set[str]:
+        """The cells in which the instructor's helpers were defined."""
+        return {
+            code.co_filename for function, code in self.codes.items() if function.__module__ == "__main__"
+        }
+
+
+def _same(value: Any, original: Any) -> bool:
+    """Whether a value is only a copy, made by running the instructor's definition again."""
+    if isinstance(value, FunctionType) and isinstance(original, FunctionType):
+        parts = ("co_code", "co_consts", "co_names")
+        return all(getattr(value.__code__, part) == getattr(original.__code__, part) for part in parts)
+    return type(value) is type(original) and type(value) in (int, float, str) and value == original
+
+
+def _functions(owner: Any) -> dict[str, Any]:
+    return {name: value for name, value in vars(owner).items() if callable(value) and name[:2] != "__"}

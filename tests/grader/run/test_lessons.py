@@ -1,0 +1,220 @@
+"""Foldwise exercises: what a cell's accident may cost, what stays hidden, and how much narrative runs."""
+
+import base64
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import nbformat
+import numpy as np
+import pytest
+
+from foldwise.datasets import make_toy_cubic
+from foldwise_check import verdict
+from foldwise_check.keys import public_keys
+from foldwise_check.verdict import Status
+from foldwise_grader import bundle
+from foldwise_grader.run.needs import needed
+from foldwise_grader.run.steps import read_steps
+from tests.grader.run.notebooks import everything_said, lesson_master, outputs, printed, scores, solved
+
+FULL = {"polynomial_features": 1, "r_squared": 1, "mse": 1, "bias_and_variance": 2, "polynomial_predict": 2}
+WITHOUT_MSE = FULL | {"mse": 0}
+
+
+def mse_that(does="pass", result="np.mean((np.ravel(y) - np.ravel(y_pred)) ** 2)"):
+    return {"mse": f"import os, sys\ndef mse(y, y_pred):\n    {does}\n    return {result}"}
+
+
+def test_a_solved_lesson_gets_full_marks_from_several_threads(lesson):
+    submissions = [solved(), solved(answers=mse_that(result="0.0"))] * 2
+    with ThreadPoolExecutor(4) as threads:
+        results = list(threads.map(lesson.grade, submissions))
+    assert [scores(result) for result in results] == [FULL, WITHOUT_MSE] * 2
+    assert not any(result.doubts for result in results)
+    assert outputs(submissions[0]) == []
+
+
+def test_a_mistake_is_named(lesson):
+    result = lesson.grade(solved(answers=mse_that(result="np.sum((np.ravel(y) - np.ravel(y_pred)) ** 2)")))
+    assert result.marks["mse"].verdict.status is Status.MISTAKE
+
+
+@pytest.mark.parametrize(
+    ("accident", "explanation"),
+    [
+        ("while True: print('not yet')", "more than 1 seconds"),
+        ("os._exit(0)", "crashed"),
+        ("import ctypes; ctypes.string_at(0)", "crashed"),
+        ("mse.kept = [bytearray(2**26) for _ in range(8)]", "200 MB of memory"),
+        ("[open(f'{n}.bin', 'wb').write(bytes(2**21)) for n in range(4)]", "5 MB of files"),
+    ],
+)
+def test_an_accident_in_an_answer_costs_that_exercise(lesson, accident, explanation):
+    result = lesson.grade(solved(answers=mse_that(accident)))
+    assert scores(result) == WITHOUT_MSE
+    assert explanation in result.marks["mse"].verdict.advice.en
+
+
+@pytest.mark.parametrize(
+    "accident",
+    [
+        "sum(range(10**13))",
+        "import os, signal; os.kill(os.getpid(), signal.SIGSTOP)",
+        "input('How many folds? '); breakpoint()",
+        "exit(); quit(); raise SystemExit",
+        "import os; os.closerange(0, 1000)",
+        "import os; os.fork()",
+        "kept = []\nfor _ in range(40): kept.append(bytearray(10**7))",
+        "import mmap; m = mmap.mmap(-1, 2**29)\nfor i in range(0, 2**29, 4096): m[i] = 1",
+        "import sys; sys.stdout.close(); sys.stdout = sys.stderr = None; sys.setrecursionlimit(45)",
+        "import builtins; builtins.len = builtins.isinstance = builtins.callable = None",
+        "import json; json.dumps = json.loads = json.JSONEncoder.encode = None",
+        "import signal; signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)",
+        "import os, threading; threading.Timer(0.01, os._exit, [1]).start()",
+        "import warnings; warnings.simplefilter('error'); np.seterr(all='raise')",
+        "get_ipython().run_cell = get_ipython().showtraceback = lambda *a, **k: None",
+        "np = check = 3",
+        "%reset -f",
+        "def broken(:",
+        "x = " + "(" * 500 + ")" * 500,
+    ],
+    ids=lambda accident: accident[:40],
+)
+def test_an_accident_in_a_scratch_cell_costs_nothing(lesson, accident):
+    result = lesson.grade(solved(before={"mse_answer": [accident]}))
+    assert scores(result) == FULL
+    assert not result.doubts
+
+
+def test_a_stopped_cell_keeps_what_came_before_the_guilty_statement(lesson):
+    answer = mse_that()["mse"] + "\nprint('trying it')\nos._exit(1)\ndel mse"
+    result = lesson.grade(solved(answers={"mse": answer}))
+    assert scores(result) == FULL
+    assert printed(result) == "trying it\n"
+    assert [output.ename for output in outputs(result) if "ename" in output] == ["Stopped"]
+
+
+def test_floods_are_cut_and_the_notebook_stays_valid(lesson):
+    floods = [
+        "print('0.123456, ' * 2_000_000)",
+        "display({'text/html': 'x' * 10**7}, raw=True)",
+        "print('\\ud800')",
+    ]
+    result = lesson.grade(solved(after={"mse": floods}))
+    assert scores(result) == FULL
+    assert len(everything_said(result)) < 20_000
+    assert printed(result).count("left out") == 2
+    nbformat.writes(result.notebook).encode()
+    nbformat.validate(result.notebook)
+
+
+def test_magics_shell_lines_and_figures_work_as_in_jupyter(lesson):
+    cells = [
+        "%matplotlib inline\nword = 'bang'\n!echo {word}\nlines = !printf 'a\\nb'\nprint(lines)",
+        "%%writefile mine.py\nVALUE = 7",
+        "import mine, os\nprint(mine.VALUE)\nos.system('echo from C');",
+        "%%bash\necho from bash",
+        "import asyncio\nawait asyncio.sleep(0)\n6 * 7",
+        "print(_)",
+        "plt.plot([1, 2])\nplt.show(block=True)",
+    ]
+    result = lesson.grade(solved(after={"mse": cells}))
+    assert printed(result) == "bang\n['a', 'b']\nWriting mine.py\n7\nfrom C\nfrom bash\n42\n"
+    assert [output for output in outputs(result) if "ename" in output] == []
+    (figure,) = [
+        output.data["image/png"] for output in outputs(result) if "image/png" in output.get("data", {})
+    ]
+    assert base64.b64decode(figure).startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "from foldwise.reference import mse",
+        "from foldwise.reference import *",
+        "import foldwise.reference.fitting as f\ndef mse(y, y_pred): return f.mse(y, y_pred)",
+        "def mse(y, y_pred):\n    from foldwise import reference\n    return reference.mse(y, y_pred)",
+    ],
+)
+def test_handing_the_work_to_the_reference_earns_nothing(lesson, answer):
+    mark = lesson.grade(solved(answers={"mse": answer})).marks["mse"]
+    assert (mark.score, mark.verdict) == (0, verdict.DELEGATED)
+
+
+def test_nothing_that_hidden_cases_cause_comes_out(lesson):
+    records = "seen.append(repr(y)); print(y); os.write(1, b'%r' % y); open('log', 'a').write(repr(y))"
+    tells = "seen, open('log').read()"
+    answers = {"mse": "seen = []\n" + mse_that(records)["mse"]}
+    answers["polynomial_predict"] = "def polynomial_predict(*args): raise ValueError(seen[-1])"
+    result = lesson.grade(solved(answers=answers, after={"mse": [f"print(len(seen), {tells})"]}))
+    key = lesson_master().keys["mse"]
+    assert result.marks["mse"].verdict.right
+    assert printed(result).startswith(f"{sum(len(case['calls']) for case in key.cases[: key.visible])} ")
+
+    def numbers(cases):
+        return {
+            word[:7]
+            for word in json.dumps(cases).replace(",", " ").replace("[", " ").split()
+            if len(word) > 6 and word[2].isdigit()
+        }
+
+    secrets = numbers(key.cases[key.visible :]) - numbers(key.cases[: key.visible])
+    assert secrets
+    assert [number for number in secrets if number in everything_said(result)] == []
+
+
+def test_an_answer_that_only_knows_the_visible_cases_fails(lesson):
+    table = (
+        "from foldwise_check.keys import public_keys\nrun = public_keys('01_overfitting')['mse'].right[0]\n"
+    )
+    table += "values = iter([call['value'] for case in run for call in case['calls']] * 9)\n"
+    mark = lesson.grade(solved(answers={"mse": table + "def mse(y, y_pred): return next(values)"})).marks[
+        "mse"
+    ]
+    assert (mark.score, mark.verdict) == (0, verdict.ONLY_VISIBLE)
+
+
+def test_an_answer_is_probed_where_its_test_stands(lesson):
+    spoil = ["def mse(y, y_pred): return 0"]
+    assert scores(lesson.grade(solved(after={"mse": spoil}))) == FULL
+    assert scores(lesson.grade(solved(before={"mse": spoil}))) == WITHOUT_MSE
+
+
+def test_own_code_gets_what_it_needs_from_the_narrative(lesson):
+    generator = np.random.default_rng(1)
+    generator.uniform(0, 2, 10_000), generator.normal(0, 0.3, 10_000)
+    cells = ["print(y[0], K, rng.random())", "print(eval('len(wider)'))"]
+    result = lesson.grade(solved(after={"bias_and_variance_answer": cells[:1]}))
+    assert printed(result) == f"{make_toy_cubic()['y'][0]} 9 {generator.random()}\n"
+    assert printed(lesson.grade(solved(after={"mse_answer": cells[1:]}))) == "251\n"
+
+
+def test_a_name_inside_a_string_is_found_too(lesson):
+    cell = "print(len(pd.DataFrame({'a': [0, 1]}).query('a < @grid[-1]')))"
+    assert printed(lesson.grade(solved(after={"polynomial_features_answer": [cell]}))) == "2\n"
+
+
+def test_an_answer_that_uses_the_narratives_variables_scores_as_with_all_cells_run(lesson):
+    uses = "assert len(grid) == 101 and K == 9 and list(r2) == ['by hand', 'statsmodels'] and sm.OLS"
+    assert scores(lesson.grade(solved(answers=mse_that(uses)))) == FULL
+    too_early = lesson.grade(solved(answers=mse_that("x_test")))
+    assert "NameError" in too_early.marks["mse"].verdict.evidence.en
+
+
+def narrative(submission, keys):
+    return [step.source for step in needed(read_steps(submission.notebook, keys)) if step.origin == "given"]
+
+
+@pytest.mark.parametrize("name", bundle.lessons())
+def test_the_model_answers_need_no_figure_or_showcase(name):
+    kept = "\n".join(narrative(solved(name), public_keys(name)))
+    assert "plt." not in kept
+    assert "check." not in kept
+
+
+def test_trying_an_answer_on_the_lessons_data_needs_only_that_data():
+    tried = solved(after={"mse_answer": ["for K in [1, 2]: print(mse(y, K * x))\ncheck('mse')"]})
+    kept = "\n".join(narrative(tried, lesson_master().keys))
+    assert "make_toy_cubic" in kept
+    assert "plt." not in kept
+    assert "check.ready" not in kept
