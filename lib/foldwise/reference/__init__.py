@@ -15,6 +15,13 @@ from foldwise.reference.cross_validation import (
     screened_fold_errors,
 )
 from foldwise.reference.estimate import compare as compare
+from foldwise.reference.experiment import (
+    closeness_gap,
+    criterion_losses,
+    distrusted_fits,
+    ge_and_excess,
+    seed_variation,
+)
 from foldwise.reference.fitting import (
     bias_and_variance,
     mse,

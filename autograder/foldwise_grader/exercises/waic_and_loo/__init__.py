@@ -1,0 +1,1 @@
+"""Lesson 6: the log score, WAIC and leave-one-out."""

@@ -1,0 +1,43 @@
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from tests.check.simulated import diagnosed
+
+
+def right_list_of_rows(x, y, a, b, sigma):
+    return [stats.norm.logpdf(y, a[s] + b[s] * x, sigma[s]) for s in range(len(a))]
+
+
+def right_frame(x, y, a, b, sigma):
+    return pd.DataFrame({i: np.log(stats.norm.pdf(y[i], a + b * x[i], sigma)) for i in range(len(y))})
+
+
+def right_generator(x, y, a, b, sigma):
+    for intercept, slope, sd in zip(a, b, sigma, strict=True):
+        yield -0.5 * np.log(2 * np.pi * sd**2) - 0.5 * ((y - intercept - slope * x) / sd) ** 2
+
+
+@diagnosed("transposed")
+def wrong_loop_over_rows(x, y, a, b, sigma):
+    return np.array([stats.norm.logpdf(y[i], a + b * x[i], sigma) for i in range(len(x))])
+
+
+@diagnosed("plug_in")
+def wrong_one_sigma(x, y, a, b, sigma):
+    return stats.norm.logpdf(y, a.reshape(-1, 1) + np.outer(b, x), np.mean(sigma))
+
+
+@diagnosed("summed_over_observations")
+def wrong_likelihood_of_the_data(x, y, a, b, sigma):
+    return [stats.norm.logpdf(y, a[s] + b[s] * x, sigma[s]).sum() for s in range(len(a))]
+
+
+@diagnosed("not_logged")
+def wrong_pdf(x, y, a, b, sigma):
+    return stats.norm.pdf(y, a[:, None] + np.outer(b, x), sigma[:, None])
+
+
+@diagnosed(None)
+def wrong_slope_and_intercept_swapped(x, y, a, b, sigma):
+    return stats.norm.logpdf(y, b[:, None] + np.outer(a, x), sigma[:, None])

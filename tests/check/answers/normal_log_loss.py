@@ -1,0 +1,47 @@
+import math
+
+import numpy as np
+from scipy import stats
+
+from tests.check.simulated import diagnosed
+
+
+def right_scipy(y, y_pred, sigma):
+    return -stats.norm.logpdf(y, loc=y_pred, scale=sigma).mean()
+
+
+def right_from_mse(y, y_pred, sigma):
+    return np.mean((y - y_pred) ** 2) / 2 / sigma**2 + 0.5 * math.log(2 * math.pi * sigma**2)
+
+
+def right_loop_over_densities(y, y_pred, sigma):
+    losses = []
+    for seen, guess in zip(y, y_pred, strict=True):
+        density = math.exp(-0.5 * ((seen - guess) / sigma) ** 2) / (sigma * math.sqrt(2 * math.pi))
+        losses.append(-math.log(density))
+    return sum(losses) / len(losses)
+
+
+@diagnosed("variance_for_sd")
+def wrong_textbook_notation(y, y_pred, sigma):
+    return -stats.norm(y_pred, sigma**2).logpdf(y).mean()
+
+
+@diagnosed("constants_dropped")
+def wrong_standardises_first(y, y_pred, sigma):
+    return -np.mean(stats.norm.logpdf((y - y_pred) / sigma))
+
+
+@diagnosed("sign_reversed")
+def wrong_score(y, y_pred, sigma):
+    return stats.norm.logpdf(y, y_pred, sigma).mean()
+
+
+@diagnosed("sum_for_mean")
+def wrong_joint_likelihood(y, y_pred, sigma):
+    return -np.log(np.prod(stats.norm.pdf(y, y_pred, sigma)))
+
+
+@diagnosed(None)
+def wrong_brackets(y, y_pred, sigma):
+    return np.mean(np.log(sigma) + np.log(2 * np.pi) / 2 + (y - y_pred) ** 2 / 2 * sigma**2)

@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+from scipy import stats
+from scipy.special import logsumexp, softmax
+
+from tests.check.simulated import diagnosed
+
+
+def right_harmonic_mean(log_lik):
+    top = log_lik.max(axis=0)
+    return list(top + np.log(stats.hmean(np.exp(log_lik - top), axis=0)))
+
+
+def right_generator(log_lik):
+    for column in log_lik.T:
+        yield logsumexp(column, b=softmax(-column))
+
+
+def right_series(log_lik):
+    return pd.Series(np.log(log_lik.shape[0]) - np.logaddexp.reduce(-log_lik))
+
+
+@diagnosed("weights_inverted")
+def wrong_softmax_of_the_likelihood(log_lik):
+    return logsumexp(log_lik, b=softmax(log_lik, axis=0), axis=0)
+
+
+@diagnosed("not_normalised")
+def wrong_raw_ratios(log_lik):
+    log_weights = -log_lik
+    return logsumexp(log_weights + log_lik, axis=0) - np.log(len(log_lik))
+
+
+@diagnosed("exponentiated")
+def wrong_weighted_average(log_lik):
+    likelihood = np.exp(log_lik)
+    return np.log(np.average(likelihood, weights=1 / likelihood, axis=0))
+
+
+@diagnosed("off_by_log_s")
+def wrong_divides_again(log_lik):
+    return logsumexp(log_lik, b=softmax(-log_lik, axis=0) / len(log_lik), axis=0)
+
+
+@diagnosed(None)
+def wrong_normalises_the_whole_matrix(log_lik):
+    return logsumexp(log_lik, b=softmax(-log_lik), axis=0)

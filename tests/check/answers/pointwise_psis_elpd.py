@@ -1,0 +1,55 @@
+import numpy as np
+import pandas as pd
+from scipy.special import log_softmax, logsumexp
+
+from foldwise.psis import smooth
+from tests.check.simulated import diagnosed
+
+
+def right_column_by_column(log_lik):
+    elpd, shapes = [], []
+    for column in log_lik.T:
+        log_weights, k = smooth(-column)
+        elpd.append(np.log(np.exp(log_weights) @ np.exp(column)))
+        shapes.append(k)
+    return elpd, shapes
+
+
+def right_normalises_first(log_lik):
+    log_weights, k = smooth(log_softmax(-log_lik, axis=0))
+    elpd = logsumexp(log_weights + log_lik, axis=0) - logsumexp(log_weights, axis=0)
+    return [pd.Series(elpd), pd.Series(k)]
+
+
+def right_generators(log_lik):
+    log_weights, k = smooth(np.log(1 / np.exp(log_lik)))
+    return (logsumexp(column) for column in (log_weights + log_lik).T), iter(k)
+
+
+@diagnosed("weights_inverted")
+def wrong_smooths_the_likelihood(log_lik):
+    log_weights, k = smooth(log_lik)
+    return np.log(np.sum(np.exp(log_weights) * np.exp(log_lik), axis=0)), k
+
+
+@diagnosed("off_by_log_s")
+def wrong_mean(log_lik):
+    log_weights, k = smooth(-log_lik)
+    return np.log(np.mean(np.exp(log_weights + log_lik), axis=0)), k
+
+
+@diagnosed("ratios_not_logged")
+def wrong_passes_ratios(log_lik):
+    log_weights, k = smooth(1 / np.exp(log_lik))
+    return logsumexp(log_weights + log_lik, axis=0), k
+
+
+@diagnosed("not_smoothed")
+def wrong_only_takes_k(log_lik):
+    return np.log(len(log_lik)) - logsumexp(-log_lik, axis=0), smooth(-log_lik)[1]
+
+
+@diagnosed(None)
+def wrong_multiplies_the_logs(log_lik):
+    log_weights, k = smooth(-log_lik)
+    return logsumexp(log_weights * log_lik, axis=0), k
