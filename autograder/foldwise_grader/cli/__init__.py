@@ -16,6 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(learning.learn)
+app.command()(learning.check)
+app.command()(learning.progress)
 app.command()(preparing.init)
 app.command()(preparing.handout)
 app.command()(lms.collect)

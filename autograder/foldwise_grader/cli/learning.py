@@ -1,28 +1,66 @@
 """Commands for learners."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from foldwise_grader.cli.options import LanguageOption
+FOLDER = Path("my-course")
 
 
 def learn(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where your notebooks live.")] = Path(
-        "my-course"
-    ),
-    language: LanguageOption = "en",
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where your notebooks live.")] = FOLDER,
+    language: Annotated[
+        Literal["en", "ja"] | None,
+        typer.Option("--lang", help="Language of the lessons. [default: the folder's, or en]"),
+    ] = None,
     open_it: Annotated[bool, typer.Option("--open/--no-open", help="Start JupyterLab afterwards.")] = True,
     lab_option: Annotated[
         list[str] | None, typer.Option(help="Passed to JupyterLab, as in --lab-option=--port=9000.")
     ] = None,
 ) -> None:
-    """Copy the lessons into a folder of your own and open JupyterLab."""
-    from foldwise_check.launch import open_lab
-    from foldwise_grader.learn import copy_lessons
+    """Copy the lessons into a folder of your own and open JupyterLab.
 
-    copied = copy_lessons(folder, language)
-    typer.echo(f"{len(copied)} lessons copied to {folder}. Notebooks that were already there are unchanged.")
+    Lessons that are already there are brought up to date, with all of your work in them.
+    """
+    from foldwise_grader.selfstudy.learn import provide_lessons
+
+    changes = provide_lessons(folder, language)
+    for note in changes.notes:
+        _show(note.into(changes.language))
     if open_it:
+        from foldwise_check.launch import open_lab
+
         raise typer.Exit(open_lab(folder, lab_option or []))
+
+
+def check(
+    notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK...", help="Your saved notebooks.")],
+    seconds: Annotated[
+        float | None, typer.Option(help="Time allowed for one cell or check. [default: the grader's]")
+    ] = None,
+) -> None:
+    """Grade your notebooks on new cases. Exits 0 only if every exercise is right."""
+    from foldwise_grader.run import Limits
+    from foldwise_grader.selfstudy.check import check as check_notebooks
+
+    limits = Limits() if seconds is None else Limits(seconds=seconds)
+    raise typer.Exit(0 if check_notebooks(notebooks, limits, _show) else 1)
+
+
+def progress(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="Default: my-course if it exists, or this folder.")
+    ] = None,
+) -> None:
+    """Show all lessons at a glance, the mistakes still open, and what to do next."""
+    from foldwise_grader.selfstudy.progress import progress as describe
+
+    _show(describe(folder or (FOLDER if FOLDER.is_dir() else Path())))
+
+
+def _show(text: str) -> None:
+    # On Windows, redirected output has a code page that lacks the ticks.
+    encoding = sys.stdout.encoding or "utf-8"
+    typer.echo(text.encode(encoding, errors="replace").decode(encoding))

@@ -10,7 +10,7 @@ from foldwise_grader.repair.files import Files, list_files, named_as_notebook
 from foldwise_grader.repair.outline import form
 from foldwise_grader.repair.reading import UNOPENED, lesson_of, read_notebook
 from foldwise_grader.repair.rebuilding import rebuild
-from foldwise_grader.repair.recognition import likeness
+from foldwise_grader.repair.recognition import recognise
 from foldwise_grader.stages import Absent, MasterNotebook, Origin, Refused, Repaired
 
 EXPORTS = (".html", ".htm", ".pdf", ".py", ".docx", ".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
@@ -125,11 +125,8 @@ def _sort(paths: list[Path], folder: Path, masters: list[MasterNotebook]) -> _Pi
             if named_as_notebook(path) or len(paths) == 1:
                 pile.unreadable[path] = refusal
             continue
-        likenesses = [(likeness(notebook, master), master) for master in masters]
-        like, master = max(
-            likenesses, key=lambda pair: (pair[0].possible, pair[0].score, pair[1].name == path.stem)
-        )
-        if like.possible:
+        if found := recognise(notebook, path, masters):
+            master, like = found
             repaired = rebuild(notebook, master)
             candidate = _Candidate(
                 path, _shown(path, folder), repaired, attempted(repaired, master), like.certain

@@ -7,6 +7,13 @@ from nbformat import NotebookNode
 
 from foldwise_check.text import LANGUAGES, Language
 from foldwise_grader import bundle
+from foldwise_grader.stages import MasterNotebook
+
+
+def lesson_masters() -> list[MasterNotebook]:
+    """Every lesson as a master to repair against, without its keys."""
+    releases = {lesson: lesson_releases(lesson) for lesson in bundle.lessons()}
+    return [MasterNotebook(name, found["en"], {}, {}, found) for name, found in releases.items() if found]
 
 
 def lesson_releases(lesson: str) -> dict[Language, NotebookNode]:

@@ -48,7 +48,8 @@ class _Notes:
 
 def rebuild(notebook: NotebookNode, master: MasterNotebook) -> Repaired:
     matching, notes = match(notebook, outline(master)), _Notes()
-    _rescue_additions(matching, notes)
+    for slot in rescue_additions(matching):
+        notes.add(RESCUED, slot)
     answers = find_answers(matching)
     rows = _rows(matching, answers, prose_language(notebook), notes)
     rows, reordered = mend_running_order(rows)
@@ -77,9 +78,9 @@ def own_cells(matching: Matching) -> dict[int, list[Piece]]:
     return own
 
 
-def _rescue_additions(matching: Matching, notes: _Notes) -> None:
+def rescue_additions(matching: Matching) -> list[Slot]:
     """Give what was typed into a locked cell a cell of its own: before a test, or after any other."""
-    pieces = []
+    pieces, touched = [], []
     for piece in matching.pieces:
         slot, rescued = piece.slot, []
         if (
@@ -88,12 +89,13 @@ def _rescue_additions(matching: Matching, notes: _Notes) -> None:
             and (added := additions(piece, slot, matching.slots))
         ):
             rescued = [Piece(added, "code")]
-            notes.add(RESCUED, slot)
+            touched.append(slot)
         pieces += [*rescued, piece] if slot and slot.role is Role.TEST else [piece, *rescued]
     for position, piece in enumerate(pieces):
         piece.position = position
     matching.pieces = pieces
     matching.anchor()
+    return touched
 
 
 def _rows(matching: Matching, answers: Answers, language: Language, notes: _Notes) -> list[Row]:

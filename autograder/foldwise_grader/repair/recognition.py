@@ -1,6 +1,7 @@
 """Telling from its content which master a notebook belongs to."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from nbformat import NotebookNode
 
@@ -36,7 +37,15 @@ class Likeness:
         return self.certain or self.text >= 0.25 or self.functions > 0 or self.grade_ids > 0.5
 
 
-def likeness(notebook: NotebookNode, master: MasterNotebook) -> Likeness:
+def recognise(
+    notebook: NotebookNode, path: Path, masters: list[MasterNotebook]
+) -> tuple[MasterNotebook, Likeness] | None:
+    """The master that the notebook is most like, if any. Its file name only breaks a tie."""
+    pairs = [(master, like) for master in masters if (like := _likeness(notebook, master)).possible]
+    return max(pairs, key=lambda pair: (pair[1].score, pair[0].name == path.stem), default=None)
+
+
+def _likeness(notebook: NotebookNode, master: MasterNotebook) -> Likeness:
     slots = outline(master)
     lines = {line for cell in notebook.cells for line in form(cell.source).split("\n")}
     text = [

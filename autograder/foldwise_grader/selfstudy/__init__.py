@@ -1,0 +1,1 @@
+"""Studying without a teacher: `foldwise learn`, `check` and `progress`."""

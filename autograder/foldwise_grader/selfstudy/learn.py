@@ -1,0 +1,79 @@
+"""`foldwise learn`: a learner's own copy of the lessons, kept up to date without losing work."""
+
+import shutil
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from foldwise_check.text import Language, Text
+from foldwise_grader.repair.lessons import lesson_masters
+from foldwise_grader.repair.reading import prose_language
+from foldwise_grader.selfstudy.upgrade import edition, is_current, upgraded
+from foldwise_grader.selfstudy.work import Work, read_work
+from foldwise_grader.stages import Refused
+
+BACKUPS = "backups"
+
+COPIED = Text("Lessons copied to {folder}: {count}.", "{folder} にレッスンを {count} 件コピーしました。")
+UPDATED = Text(
+    "Updated {name}, with your answers and your own cells. The old file is {backup}.",
+    "解答と追加したセルを引き継いで {name} を更新しました。元のファイルは {backup} にあります。",
+)
+LEFT = Text(
+    "{cause} It was left as it is; rename it to get a new copy of the lesson.",
+    "{cause}ファイルはそのままにしてあります。名前を変えると、レッスンを新しくコピーできます。",
+)
+UP_TO_DATE = Text("The lessons in {folder} are up to date.", "{folder} のレッスンは最新です。")
+
+
+@dataclass
+class Changes:
+    language: Language
+    notes: list[Text] = field(default_factory=list)
+
+
+def provide_lessons(folder: Path, language: Language | None = None) -> Changes:
+    """Copy the lessons that the folder lacks, and bring the others up to date."""
+    masters = lesson_masters()
+    folder.mkdir(parents=True, exist_ok=True)
+    works, missing, notes = [], [], []
+    for master in masters:
+        path = folder / f"{master.name}.ipynb"
+        if not path.exists():
+            missing.append(master)
+            continue
+        try:
+            works.append(read_work(path, masters))
+        except Refused as refusal:
+            notes.append(LEFT.fill(cause=refusal.cause))
+
+    present = [prose_language(work.notebook) for work in works]
+    usual = language or (max(present, key=present.count) if present else "en")
+    for master in missing:
+        _save(edition(master, usual), folder / f"{master.name}.ipynb")
+    if missing:
+        notes.append(COPIED.fill(count=len(missing), folder=folder))
+    for work, own_language in zip(works, present, strict=True):
+        if not is_current(work, language or own_language):
+            notebook = upgraded(work, language or own_language)
+            notes.append(UPDATED.fill(name=work.path.name, backup=_back_up(work)))
+            _save(notebook, work.path)
+    return Changes(usual, notes or [UP_TO_DATE.fill(folder=folder)])
+
+
+def _back_up(work: Work) -> Path:
+    folder = work.path.parent / BACKUPS
+    folder.mkdir(exist_ok=True)
+    names = (folder / f"{work.path.stem}.{number}.ipynb" for number in count(1))
+    return Path(shutil.copy2(work.path, next(path for path in names if not path.exists())))
+
+
+def _save(notebook: NotebookNode, path: Path) -> None:
+    """Write beside the file and then rename, so that an interruption leaves no half of a notebook."""
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_text(nbformat.v4.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    draft.replace(path)

@@ -1,0 +1,122 @@
+"""`foldwise progress`: all lessons at a glance, worked out from the notebooks each time."""
+
+from pathlib import Path
+
+from rich.cells import cell_len, set_cell_size
+
+from foldwise_check.display import LOOKS
+from foldwise_check.text import Language, Text
+from foldwise_check.verdict import Status
+from foldwise_grader.errors import FoldwiseError
+from foldwise_grader.repair.lessons import lesson_masters
+from foldwise_grader.run import Limits
+from foldwise_grader.selfstudy.marking import Marked, mark
+from foldwise_grader.selfstudy.work import NotALesson, Work, read_work
+from foldwise_grader.stages import MasterNotebook, Refused
+
+LIMITS = Limits(seconds=10)
+
+TOTAL = Text(
+    "{right} of {count} exercises correct on the visible cases.",
+    "公開ケースで {count} 問中 {right} 問正解です。",
+)
+MISSING = Text("no notebook", "ノートブックなし")
+UNWRITTEN = Text("written question blank", "記述問題が未記入")
+STILL_OPEN = Text("Still open:", "未解決の間違い：")
+MEND = Text(
+    'Next: mend {exercise} in {file}. If you are stuck, run check.hint("{label}") there.',
+    '次は {file} の{exercise} を直しましょう。行き詰まったら check.hint("{label}") を実行してください。',
+)
+BEGIN = Text("Next: {exercise} ({title}) in {file}.", "次は {file} の{exercise}（{title}）です。")
+WRITE = Text("Next: the written question in {file}.", "次は {file} の記述問題です。")
+FETCH = Text(
+    "Next: get {lesson} with `foldwise learn {folder}`.",
+    "次は `foldwise learn {folder}` で {lesson} を取得してください。",
+)
+DONE = Text(
+    "Everything is done. To confirm it on new data, run `foldwise check` on each notebook.",
+    "すべて完了しました。新しいデータで確かめるには、各ノートブックに `foldwise check` を実行してください。",
+)
+
+
+def progress(folder: Path) -> str:
+    masters = lesson_masters()
+    works, unreadable = _fullest(folder, masters)
+    if not works:
+        causes = "".join(f" {cause.en}" for cause in unreadable)
+        raise FoldwiseError(
+            f"{folder} holds no lesson.{causes} To copy the lessons there: foldwise learn {folder}"
+        )
+    marked = {one.work.master.name: one for one in mark(works, LIMITS, fresh=False)}
+    languages = [work.repaired.language for work in works]
+    language = max(languages, key=languages.count)
+
+    titles = {master.name: _title(master, language) for master in masters}
+    width = max(map(cell_len, titles.values()))
+    lines = [
+        f"{set_cell_size(title, width)}  {_row(marked.get(name), language)}" for name, title in titles.items()
+    ]
+    total = TOTAL.fill(
+        right=sum(len(one.right) for one in marked.values()),
+        count=sum(len(one.verdicts) for one in marked.values()),
+    )
+    lines += ["", total.into(language)]
+    mistakes = [
+        f"  {key.heading.into(language)} `{key.id}` · {verdict.headline.into(language)}"
+        for one in marked.values()
+        for key, verdict in one.open
+        if verdict.status is not Status.NOT_ATTEMPTED
+    ]
+    if mistakes:
+        lines += ["", STILL_OPEN.into(language), *mistakes]
+    if unreadable:
+        lines += ["", *(f"✗ {cause.into(language)}" for cause in unreadable)]
+    return "\n".join([*lines, "", _next_step(masters, marked, folder).into(language)])
+
+
+def _fullest(folder: Path, masters: list[MasterNotebook]) -> tuple[list[Work], list[Text]]:
+    """For each lesson the notebook with the most answers, or of equals the one saved last."""
+    works, unreadable = [], []
+    for path in sorted(folder.glob("[!.]*.ipynb")):
+        try:
+            works.append(read_work(path, masters))
+        except NotALesson:
+            continue
+        except Refused as refusal:
+            unreadable.append(refusal.cause)
+    works.sort(
+        key=lambda w: (
+            w.master.name,
+            len(w.answered),
+            w.path.stat().st_mtime if w.answered else w.path.stem == w.master.name,
+        )
+    )
+    return list({work.master.name: work for work in works}.values()), unreadable
+
+
+def _title(master: MasterNotebook, language: Language) -> str:
+    return master.releases[language].cells[0].source.partition("\n")[0].lstrip("# ")
+
+
+def _row(marked: Marked | None, language: Language) -> str:
+    if marked is None:
+        return MISSING.into(language)
+    work = marked.work
+    marks = " ".join(LOOKS[verdict.status][0] for _, verdict in marked.verdicts)
+    notes = [UNWRITTEN.into(language)] * (work.unwritten and bool(work.answered))
+    notes += [work.path.name] * (work.path.stem != work.master.name)
+    return "  ".join([f"{len(marked.right)}/{len(marked.verdicts)}", marks, *notes])
+
+
+def _next_step(masters: list[MasterNotebook], marked: dict[str, Marked], folder: Path) -> Text:
+    """Each lesson builds on those before it, so the next step is the first thing left undone."""
+    for master in masters:
+        if master.name not in marked:
+            return FETCH.fill(lesson=master.name, folder=folder)
+        one = marked[master.name]
+        for key, verdict in one.open:
+            step = BEGIN if verdict.status is Status.NOT_ATTEMPTED else MEND
+            return step.fill(exercise=key.heading, title=key.title, label=key.label, file=one.work.path.name)
+        if one.work.unwritten:
+            return WRITE.fill(file=one.work.path.name)
+    return DONE
