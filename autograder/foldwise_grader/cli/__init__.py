@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from foldwise_grader.cli import grading, learning, lms, preparing
+from foldwise_grader.cli import grading, learning, lms, preparing, week
 from foldwise_grader.cli.study import study
 from foldwise_grader.errors import FoldwiseError
 
@@ -19,13 +19,20 @@ app.command()(learning.learn)
 app.command()(learning.check)
 app.command()(learning.progress)
 app.command()(preparing.init)
+app.command()(week.add)
 app.command()(preparing.handout)
 app.command()(lms.collect)
 app.command()(grading.grade)
+app.command()(week.mark)
 app.command()(grading.export)
+app.command()(week.report)
 app.command()(lms.feedback_zip)
+app.command()(week.deadline)
+app.command()(week.extend)
+app.command()(week.handed_in)
 app.command()(lms.identify)
 app.command()(lms.timezone)
+app.command()(week.demo)
 app.command()(preparing.build)
 app.command()(study)
 

@@ -13,6 +13,7 @@ from foldwise_grader.collect.names import safe_id
 from foldwise_grader.collect.receipts import read_receipts, save_receipts
 from foldwise_grader.collect.roster import Roster, Student, scoped
 from foldwise_grader.course import Course, Step
+from foldwise_grader.deadlines.gradebook import move_extension
 from foldwise_grader.errors import FoldwiseError
 from foldwise_grader.lms.values import fold
 from foldwise_grader.record import rows
@@ -70,6 +71,7 @@ def merge(roster: Roster, pairs: dict[str, str], only: str | None = None) -> Non
             for assignment in [only] if only else course.assignments():
                 for old, new in pairs.items():
                     _move_marks(course, db, assignment, old, new)
+                    move_extension(db, assignment, old, new)
     for assignment in [only] if only else course.assignments():
         receipts = read_receipts(course, assignment)
         moved = [old for old in pairs if old in receipts.students]

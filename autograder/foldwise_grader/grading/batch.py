@@ -10,15 +10,16 @@ from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from foldwise_check.text import Text
 from foldwise_grader.course import Course
+from foldwise_grader.deadlines.gradebook import record_penalties
 from foldwise_grader.errors import FoldwiseError
 from foldwise_grader.feedback.files import refresh_feedback, refresh_page
 from foldwise_grader.grading.changes import is_current, tests_digest
 from foldwise_grader.grading.summary import Summary, take_moves
-from foldwise_grader.record import open_gradebook, read_results, rows, sole_writer
+from foldwise_grader.record import open_gradebook, rows, sole_writer
 from foldwise_grader.record.autograded import publish, remove_folder
 from foldwise_grader.record.database import create_gradebook
 from foldwise_grader.record.entries import (
@@ -69,7 +70,7 @@ def grade_assignment(
             Writer(course, db, assignment).update_times()
             apply_nbgrader_penalties(course, assignment)
             summary = batch.summary
-            summary.results = read_results(course, assignment)
+            summary.results = record_penalties(course, assignment)
             summary.pages = refresh_feedback(course, summary.results)
             take_moves(db, summary, batch.version)
     return summary
@@ -103,7 +104,8 @@ class _Batch:
         progress(0, len(work))
         with ExitStack() as stack:
             grader = self._prepare(stack, len(work))
-            writer, reader = (role(self.course, self.db, self.assignment) for role in (Writer, Reader))
+            writer = Writer(self.course, self.db, self.assignment)
+            reader = Reader(self.course, self.db, self.assignment)
             for done, (student, marking, draft) in enumerate(self._markings(grader, work), 1):
                 # Killed between these two, the folder's stamp and the entry's differ, so the work is redone.
                 folder = self.course.folder("autograded", self.assignment, student)
@@ -185,14 +187,14 @@ class _Batch:
             return Marking(replace(entry, stamp="", refused=True, reasons=[reason]), {}, set())
 
 
-def _limits(stored: AssignmentEntry | None, options: Options) -> dict[str, float]:
+def _limits(stored: AssignmentEntry | None, options: Options) -> dict[str, Any]:
     """The defaults are copied at the first run, so that a later Foldwise's defaults change no mark."""
     if stored and not options.limits:
         return stored.limits
     from foldwise_grader.run import Limits
 
     limits = (stored.limits if stored else asdict(Limits())) | options.limits
-    Limits(**limits)  # type: ignore[arg-type]  # refuses a bad value
+    Limits(**limits)  # refuses a bad value
     return limits
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from foldwise_check.text import Text
 from foldwise_grader.course import Course
+from foldwise_grader.deadlines.policy import read_deadline
 from foldwise_grader.record import rows
 from foldwise_grader.record.database import open_gradebook, transaction
 from foldwise_grader.record.entries import (
@@ -56,6 +57,7 @@ class Reader:
         self.entry = assignment_entry(db, self.assignment_id)
         self.cell_rows = rows.cell_rows(db, self.assignment_id)
         self.notebooks = rows.notebook_ids(db, self.assignment_id)
+        self.deadline = read_deadline(db, assignment)
         self.outline = Results(assignment, self._graded_cells(), list(self.notebooks), {})
 
     def result(self, student: str, submitted: bool = True) -> Result:
@@ -70,7 +72,7 @@ class Reader:
 
         folder = self.course.folder("submitted", self.assignment, student)
         try:
-            result = replace(result, submitted_at=submission_time(folder))
+            result = self.deadline.applied(replace(result, submitted_at=submission_time(folder)))
         except ValueError as error:
             result = replace(result, reasons=[BAD_TIME.fill(text=str(error))])
         entry = submission_entry(self.db, submission)
@@ -89,14 +91,14 @@ class Reader:
     def _with_marks(self, result: Result, submission: str | None, entry: SubmissionEntry) -> Result:
         handed_in = rows.submitted_notebooks(self.db, submission, self.notebooks)
         grades, comments = {}, {}
-        for cell in self.cell_rows:
-            key = cell["notebook"], cell["name"]
-            if (notebook := handed_in.get(cell["notebook"])) is None:
+        for row in self.cell_rows:
+            key = row["notebook"], row["name"]
+            if (notebook := handed_in.get(row["notebook"])) is None:
                 continue
-            if cell["type"] != "SolutionCell":
-                grades[key] = rows.mark_row(self.db, "grade", cell["id"], notebook["id"])
-            if cell["type"] != "GradeCell":
-                comment = rows.mark_row(self.db, "comment", cell["id"], notebook["id"])
+            if row["type"] != "SolutionCell":
+                grades[key] = rows.mark_row(self.db, "grade", row["id"], notebook["id"])
+            if row["type"] != "GradeCell":
+                comment = rows.mark_row(self.db, "comment", row["id"], notebook["id"])
                 if comment and comment["manual_comment"]:
                     comments[key] = comment["manual_comment"]
 
@@ -111,7 +113,7 @@ class Reader:
         doubts = entry.reasons if any(notebook["flagged"] for notebook in handed_in.values()) else []
         stale = [STALE.fill(mark=number(c.manual), cell=c.cell.id) for c in cells.values() if c.stale]
         reasons = [*doubts, *stale, *result.reasons]
-        return replace(
+        result = replace(
             result,
             status=Status.REVIEW if reasons else Status.GRADED,
             reasons=reasons,
@@ -119,6 +121,7 @@ class Reader:
             comments=comments,
             late_penalty=sum(notebook["late_submission_penalty"] or 0.0 for notebook in handed_in.values()),
         )
+        return self.deadline.applied(result)
 
     def _graded_cells(self) -> list[GradedCell]:
         """nbgrader's rows say which cells there are; Foldwise's entry adds their order and titles."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from foldwise_check.text import Language, Text
+from foldwise_check.text import NOTHING, Language, Text
 from foldwise_check.verdict import Verdict
 
 CellKey = tuple[str, str]  # the notebook's name and the cell's grade_id
@@ -67,11 +67,12 @@ class Result:
     cells: dict[CellKey, CellResult] = field(default_factory=dict)
     comments: dict[CellKey, str] = field(default_factory=dict)  # by the answer cell that each is on
     late_penalty: float = 0.0  # in points, as nbgrader stores it
+    lateness: Text = NOTHING  # a sentence on how late the work is, if it is
     stamp: str = ""  # identifies the files, tests and limits that were graded; empty if Foldwise has not
 
     @property
     def note(self) -> str:
-        return " ".join(text.en for text in [*self.reasons, *self.repairs])
+        return " ".join(text.en for text in [*self.reasons, self.lateness, *self.repairs] if text.en)
 
     @property
     def auto_score(self) -> float | None:
