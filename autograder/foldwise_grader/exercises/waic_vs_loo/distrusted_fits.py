@@ -1,0 +1,168 @@
+import numpy as np
+
+from foldwise import reference
+from foldwise.psis import k_threshold
+from foldwise_check.cases import Case
+from foldwise_check.text import Text
+from foldwise_grader.exercises.declaration import Answer, Exercise, between
+from foldwise_grader.exercises.waic_vs_loo.forms import declare
+
+
+def _case(rng: np.random.Generator, draws: int, n: int, more_rows: bool = True) -> Case:
+    """Rows whose largest k lies just either side of the threshold, and never on it."""
+    limit = k_threshold(draws)
+    peaks = [limit - 0.012, limit + 0.012, rng.uniform(0.1, 0.35)]
+    if more_rows:
+        peaks += [0.9, rng.uniform(1.05, 1.3), rng.uniform(0.1, 0.35)]
+    pareto_k = np.column_stack([peaks, rng.uniform(-0.1, 0.35, (len(peaks), n - 1))])
+    if more_rows:
+        pareto_k[3] = rng.uniform(0.85, 0.95, n)
+        pareto_k[5, 1] = -0.9
+    return Case(pareto_k=rng.permutation(rng.permuted(pareto_k, axis=1)).round(2), draws=draws)
+
+
+def cases(rng: np.random.Generator) -> list[Case]:
+    return [
+        _case(rng, 1000, 2, more_rows=False),
+        _case(rng, 10 * between(rng, 15, 50), between(rng, 3, 5)),
+        _case(rng, 1000 * between(rng, 10, 40), between(rng, 3, 5)),
+    ]
+
+
+exercise = Exercise(
+    answer=reference.distrusted_fits,
+    label="7D",
+    title=Text("when to distrust", "信用できないのはいつか"),
+    points=1,
+    cases=cases,
+    hints=(
+        Text(
+            "LOO adds up the observations' values, so one unreliable value is enough to put the total in doubt.",
+            "LOO は観測ごとの値の合計なので、信用できない値が 1 つあれば合計も疑わしくなります。",
+        ),
+        Text(
+            "Work out the one threshold for this number of draws. Then reduce each row to one answer by comparing with it.",
+            "まず、このサンプル数でのしきい値を求めます。それと比べて、行ごとに 1 つの答えにまとめます。",
+        ),
+        Text(
+            "`np.log` is the natural logarithm; you need `np.log10`. Only the largest k in each row matters, and `max` takes an axis.",
+            "`np.log` は自然対数です。ここでは `np.log10` を使います。問題になるのは各行の最大の k だけで、`max` には軸を指定できます。",
+        ),
+    ),
+    why=Text(
+        "The heavier the tail of the weights, the more draws it takes to average over it, so short runs get a stricter limit. Past 0.7 the number needed soon becomes impractical.",
+        "重みの分布の裾が重いほど、平均が安定するまでに多くのサンプルが必要です。そのため、サンプルが少ないときはしきい値が厳しくなります。0.7 を超えると、必要な数はすぐに非現実的になります。",
+    ),
+)
+
+
+def _with_threshold(*thresholds: Answer) -> list[Answer]:
+    return [lambda k, draws, limit=limit: k.max(axis=1) > limit(draws) for limit in thresholds]
+
+
+def _with_rule(*rules: Answer) -> list[Answer]:
+    return [lambda k, draws, rule=rule: rule(k, k_threshold(draws)) for rule in rules]
+
+
+declare(
+    exercise,
+    "fixed_threshold",
+    None,
+    _with_threshold(lambda draws: 0.7, lambda draws: 0.5, lambda draws: 1),
+    name=Text("A fixed threshold", "しきい値が一定"),
+    seen=Text(
+        "your answers are those of a threshold that ignores the number of draws.",
+        "サンプル数によらない一定のしきい値で判定した結果になっています。",
+    ),
+    advice=Text(
+        "A short run needs a stricter limit than a long one. Use the formula, and check that its logarithm is to base 10: with the natural one, 0.7 nearly always wins.",
+        "サンプルが少ないときは、しきい値を厳しくする必要があります。式を使い、対数の底が 10 であることを確認してください。自然対数では、ほぼ常に 0.7 のほうが選ばれます。",
+    ),
+)
+declare(
+    exercise,
+    "no_cap",
+    None,
+    _with_threshold(
+        lambda draws: 1 - 1 / np.log10(draws),
+        lambda draws: max(1 - 1 / np.log10(draws), 0.7),
+    ),
+    name=Text("Threshold not capped", "しきい値に上限がない"),
+    seen=Text(
+        "with many draws, you let a k above 0.7 pass.",
+        "サンプル数が多いときに、0.7 を超える k を見逃しています。",
+    ),
+    advice=Text(
+        "Past 0.7 the estimate improves very slowly with more draws, so the limit stops there. Take the smaller of the two numbers.",
+        "k が 0.7 を超えると、サンプルを増やしても推定値はなかなか改善しません。そのため、しきい値は 0.7 で頭打ちにします。2 つの数の小さいほうをとってください。",
+    ),
+)
+declare(
+    exercise,
+    "one_is_not_enough",
+    None,
+    _with_rule(
+        lambda k, limit: k.mean(axis=1) > limit,
+        lambda k, limit: (k > limit).all(axis=1),
+    ),
+    name=Text("One high k overlooked", "1 つの高い k の見落とし"),
+    seen=Text(
+        "a fit with just one high k can pass as trustworthy.",
+        "高い k が 1 つだけの当てはめを、信用できると判定することがあります。",
+    ),
+    advice=Text(
+        "Trouble usually comes from one influential observation, and the others cannot make up for it. Ask whether any k in the row is too high.",
+        "問題を起こすのはたいてい影響の大きい 1 つの観測で、ほかの観測では埋め合わせられません。行の中に高すぎる k が 1 つでもあるかを調べてください。",
+    ),
+)
+declare(
+    exercise,
+    "wrong_axis",
+    38,
+    _with_rule(lambda k, limit: (k > limit).any(axis=0), lambda k, limit: k > limit),
+    name=Text("Not one answer for each fit", "当てはめごとの答えになっていない"),
+    seen=Text(
+        "the threshold is right, but you do not give one answer for each row.",
+        "しきい値は正しいものの、行ごとに 1 つの答えになっていません。",
+    ),
+    advice=Text(
+        "Here a row is a fit and a column is an observation. Reduce along each row.",
+        "ここでは行が当てはめ、列が観測です。行ごとに集計してください。",
+    ),
+)
+declare(
+    exercise,
+    "absolute_k",
+    None,
+    _with_rule(lambda k, limit: (abs(k) > limit).any(axis=1)),
+    name=Text("Negative k distrusted", "負の k を問題視"),
+    seen=Text("a very negative k counts against a fit.", "大きな負の k も問題ありと判定しています。"),
+    advice=Text(
+        "A negative k means that the weights have an upper bound, which is the safest case. Compare k itself, with its sign.",
+        "負の k は重みに上限があることを意味し、最も安全な場合です。符号をつけたまま比べてください。",
+    ),
+)
+declare(
+    exercise,
+    "reversed",
+    None,
+    _with_rule(lambda k, limit: (k <= limit).all(axis=1)),
+    name=Text("True and False reversed", "真偽が逆"),
+    seen=Text("you mark the fits that can be trusted.", "信用できる当てはめのほうを True にしています。"),
+    advice=Text(
+        "The caller would doubt exactly the wrong ones. Return True where a k is too high.",
+        "これでは疑う対象が正反対になります。高すぎる k がある場合に True を返してください。",
+    ),
+)
+declare(
+    exercise,
+    "counts",
+    None,
+    _with_rule(lambda k, limit: (k > limit).sum(axis=1)),
+    name=Text("Counts instead of True or False", "真偽値ではなく個数"),
+    seen=Text("you return how many k are too high in each row.", "各行で高すぎる k の個数を返しています。"),
+    advice=Text(
+        "The mean of your results should be the share of fits in doubt, and counts would inflate it. Say only whether there is any.",
+        "戻り値の平均を、疑わしい当てはめの割合として使います。個数ではそれが過大になります。1 つでもあるかどうかだけを返してください。",
+    ),
+)

@@ -1,0 +1,67 @@
+import numpy as np
+import pandas as pd
+from scipy.special import logsumexp
+
+from foldwise.psis import smooth
+from tests.check.simulated import diagnosed
+
+
+def right_column_by_column(log_lik):
+    waic, loo = [], []
+    for column in log_lik.T:
+        waic.append(np.var(column) - logsumexp(column, b=1 / len(column)))
+        loo.append(-logsumexp(column, b=np.exp(smooth(-column)[0])))
+    return [sum(waic) / len(waic), sum(loo) / len(loo)]
+
+
+def right_pandas(log_lik):
+    table = pd.DataFrame(log_lik)
+    top = table.max()
+    likelihood = np.exp(table - top)
+    weights = np.exp(smooth(-log_lik)[0])
+    elpd = {"waic": np.log(likelihood.mean()) - table.var(), "loo": np.log((weights * likelihood).sum())}
+    return -pd.DataFrame(elpd).add(top, axis=0).mean()
+
+
+def right_generator_through_deviance(log_lik):
+    draws, n = log_lik.shape
+    waic = np.sum(logsumexp(log_lik, 0) - np.log(draws) - np.var(log_lik, 0, ddof=1))
+    loo = np.sum(logsumexp(log_lik + smooth(-log_lik)[0], 0))
+    return (deviance / (2 * n) for deviance in (-2 * waic, -2 * loo))
+
+
+@diagnosed("wrong_scale")
+def wrong_elpds(log_lik):
+    waic = sum(logsumexp(c, b=1 / len(c)) - c.var() for c in log_lik.T)
+    return waic, sum(logsumexp(c + smooth(-c)[0]) for c in log_lik.T)
+
+
+@diagnosed("weights_inverted")
+def wrong_no_minus(log_lik):
+    waic = log_lik.var(axis=0).mean() - logsumexp(log_lik, axis=0, b=1 / len(log_lik)).mean()
+    return waic, -logsumexp(log_lik + smooth(log_lik)[0], axis=0).mean()
+
+
+@diagnosed("not_smoothed")
+def wrong_harmonic_mean(log_lik):
+    waic = log_lik.var(axis=0).mean() - logsumexp(log_lik, axis=0, b=1 / len(log_lik)).mean()
+    return waic, logsumexp(-log_lik, axis=0, b=1 / len(log_lik)).mean()
+
+
+@diagnosed("wrong_penalty")
+def wrong_brackets(log_lik):
+    waic = np.mean(-logsumexp(log_lik, axis=0) + np.log(len(log_lik)) - log_lik.var(axis=0))
+    return waic, -logsumexp(log_lik + smooth(-log_lik)[0], axis=0).mean()
+
+
+@diagnosed("exponentiated")
+def wrong_underflow(log_lik):
+    likelihood, weights = np.exp(log_lik), np.exp(smooth(-log_lik)[0])
+    waic = np.mean(log_lik.var(axis=0) - np.log(likelihood.mean(axis=0)))
+    return waic, -np.log(np.average(likelihood, weights=weights, axis=0)).mean()
+
+
+@diagnosed(None)
+def wrong_k_as_the_loss(log_lik):
+    waic = log_lik.var(axis=0).mean() - logsumexp(log_lik, axis=0, b=1 / len(log_lik)).mean()
+    return waic, -smooth(-log_lik)[1].mean()

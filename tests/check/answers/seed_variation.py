@@ -1,0 +1,45 @@
+import statistics
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from tests.check.simulated import diagnosed
+
+
+def right_scipy(values):
+    return stats.variation(values, axis=1)
+
+
+def right_pandas(values):
+    table = pd.DataFrame(values).T
+    return table.std() / table.mean()
+
+
+def right_generator(values):
+    return (statistics.stdev(row) / statistics.mean(row) for row in values.tolist())
+
+
+@diagnosed("wrong_axis")
+def wrong_default_axis(values):
+    return stats.variation(values)
+
+
+@diagnosed("se_for_sd")
+def wrong_sem(values):
+    return [stats.sem(row) / row.mean() for row in values]
+
+
+@diagnosed("variance")
+def wrong_no_root(values):
+    return [sum((row - row.mean()) ** 2) / len(row) / row.mean() for row in values]
+
+
+@diagnosed("not_relative")
+def wrong_overall_mean(values):
+    return np.std(values, axis=1) / np.mean(values)
+
+
+@diagnosed(None)
+def wrong_range(values):
+    return np.ptp(values, axis=1) / values.mean(axis=1)
