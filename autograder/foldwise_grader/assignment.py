@@ -1,7 +1,6 @@
 """Loading an assignment from `source/`, by the steps that nbgrader takes to release it."""
 
 import copy
-import glob
 import logging
 from contextlib import chdir
 from pathlib import Path
@@ -14,12 +13,12 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.nbgraderformat.common import SchemaMismatchError
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, SaveCells
 from nbgrader.utils import find_all_files
-from traitlets.config import Config, PyFileConfigLoader
+from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
 from foldwise_check.keys import Key, load_keys
 from foldwise_grader import bundle
-from foldwise_grader.course import CONFIG, Course
+from foldwise_grader.course import Course
 from foldwise_grader.errors import FoldwiseError
 from foldwise_grader.repair.lessons import lesson_releases
 from foldwise_grader.repair.reading import language_of
@@ -27,24 +26,17 @@ from foldwise_grader.stages import MasterNotebook
 
 
 def load_assignment(course: Course, name: str) -> list[MasterNotebook]:
-    # nbgrader's settings, such as a header notebook, are paths relative to the class folder.
-    with chdir(course.root):
-        config = PyFileConfigLoader(CONFIG, path=".").load_config()
-        directory = CourseDirectory(config=config)
-        folder = Path(directory.format_path(directory.source_directory, ".", name)).resolve()
-        paths = sorted(Path(path) for path in find_all_files(str(folder), directory.ignore))
-        notebooks = [path for path in paths if path.parent == folder and path.suffix == ".ipynb"]
-        if not notebooks:
-            pattern = directory.format_path(directory.source_directory, ".", "*")
-            known = sorted(Path(path).name for path in glob.glob(pattern) if Path(path).is_dir())  # noqa: PTH207
-            raise FoldwiseError(
-                f"There is no assignment {name!r}: {folder} holds no notebook. "
-                f"The assignments are: {', '.join(known) or 'none'}."
-            )
-        students_own = config.Autograde.get("exclude_overwriting", {}).get(name, [])
-        support = {path.relative_to(folder).as_posix(): path for path in paths if path.suffix != ".ipynb"}
-        support = {relative: path for relative, path in support.items() if relative not in students_own}
-        keys = load_keys(course.keys_path(name)) if course.keys_path(name).is_file() else {}
+    config, folder = course.config, course.folder("source", course.find_assignment(name)).resolve()
+    paths = sorted(map(Path, find_all_files(str(folder), CourseDirectory(config=config).ignore)))
+    notebooks = [path for path in paths if path.parent == folder and path.suffix == ".ipynb"]
+    if not notebooks:
+        raise FoldwiseError(f"The assignment {name!r} has no notebook in {folder}.")
+    students_own = config.Autograde.get("exclude_overwriting", {}).get(name, [])
+    support = {path.relative_to(folder).as_posix(): path for path in paths if path.suffix != ".ipynb"}
+    support = {relative: path for relative, path in support.items() if relative not in students_own}
+    keys = load_keys(course.keys_path(name)) if course.keys_path(name).is_file() else {}
+    # nbgrader's settings, such as a header notebook, are paths relative to where it is run.
+    with chdir(course.configured_in or course.root):
         return [_master(path, config, keys, support) for path in notebooks]
 
 

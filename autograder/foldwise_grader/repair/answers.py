@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from foldwise_check.text import Text
-from foldwise_grader.repair.code import parse, runs_alone, starts_indented
 from foldwise_grader.repair.matching import Matching, Piece
 from foldwise_grader.repair.outline import Role, Slot, form
-
-MOST_FRAGMENTS = 20
+from foldwise_grader.repair.splits import rejoin
 
 REJOINED = Text("Rejoined the split answer `{name}`.", "分割されていた解答 `{name}` をつなぎ直しました。")
 RETYPED = Text(
@@ -20,6 +18,10 @@ FOUND = Text("Found the answer `{name}` by its content.", "解答 `{name}` を�
 DELETED = Text(
     "The answer cell `{name}` was deleted, and no other cell answers it.",
     "解答セル `{name}` が削除されており、ほかのセルにも解答がありません。",
+)
+NO_TRACE = Text(
+    "The exercise `{name}` is missing, with its tests. This may be an older version of the assignment.",
+    "演習 `{name}` がテストも含めて見当たりません。課題の古い版かもしれません。",
 )
 COPIES = Text("Set aside spare copies of the answer `{name}`.", "解答 `{name}` の余分なコピーを除きました。")
 GATHERED = Text(
@@ -45,6 +47,8 @@ def find_answers(matching: Matching) -> Answers:
     answers = Answers()
     slots = [slot for slot in matching.slots if slot.is_answer]
     for slot in slots:
+        if slot.is_code and rejoin(matching, slot):
+            answers.repairs.append(REJOINED.fill(name=slot.name))
         _label_by_place(matching, slot)
     # Answers that can be told by what they define go first; the others take what is left in their place.
     for slot in sorted(slots, key=lambda slot: not slot.names):
@@ -52,6 +56,8 @@ def find_answers(matching: Matching) -> Answers:
         piece = search.code() if slot.is_code else search.written()
         if piece and not is_blank(piece, slot):
             answers.found[slot] = piece
+        elif not search.claimants and _tests_are_gone(matching, slot):
+            answers.doubts.append(NO_TRACE.fill(name=slot.name))
         elif not search.claimants:
             search.note(DELETED)
     return answers
@@ -64,6 +70,12 @@ def is_blank(piece: Piece, slot: Slot) -> bool:
     return bool(slot.functions and piece.code.parses and piece.code.statements) and all(
         statement.is_placeholder for statement in piece.code.statements
     )
+
+
+def _tests_are_gone(matching: Matching, slot: Slot) -> bool:
+    following = takewhile(lambda other: not other.is_answer, matching.slots[slot.index + 1 :])
+    tests = {other for other in following if other.role is Role.TEST}
+    return bool(tests) and not tests & matching.filling().keys()
 
 
 def _label_by_place(matching: Matching, slot: Slot) -> None:
@@ -101,10 +113,9 @@ class _Search:
     def __init__(self, matching: Matching, slot: Slot, answers: Answers) -> None:
         self.matching, self.slot, self.answers = matching, slot, answers
         self.claimants = [piece for piece in matching.pieces if piece.label is slot and piece.slot is None]
-        self.name = min(slot.functions) if len(slot.functions) == 1 else slot.grade_id
 
     def note(self, repair: Text) -> None:
-        self.answers.repairs.append(repair.fill(name=self.name))
+        self.answers.repairs.append(repair.fill(name=self.slot.name))
 
     def written(self) -> Piece | None:
         """Everything written at this place goes to the marker, who can tell a draft from an answer."""
@@ -119,8 +130,6 @@ class _Search:
     def code(self) -> Piece | None:
         slot = self.slot
         candidates = [piece for piece in self.matching.pieces if self._may_answer(piece)]
-        for piece in candidates:
-            self._rejoin(piece)
         versions = [
             piece for piece in candidates if piece.slot in (None, piece.label) and _defined(piece, slot)
         ]
@@ -130,12 +139,10 @@ class _Search:
         if slot.functions and versions:
             return self._functions(versions)
         labelled = [piece for piece in versions if piece.label is slot]
-        if labelled or (attempts and not versions):
-            return self._variables(labelled or attempts)
-        if versions and not attempts:
-            return self._settle(versions[0])
         if attempts:
-            return self._variables(attempts)
+            return self._variables(labelled or attempts)
+        if versions:
+            return self._settle(versions[0])
         nearby = [piece for piece in self._own_nearby() if piece.cell_type == "code"]
         return self._gather([] if slot.names else nearby)
 
@@ -164,7 +171,7 @@ class _Search:
             len({_meaning(p, name) for p in versions if name in _defined(p, slot)}) for name in slot.functions
         )
         if count > 1:
-            self.answers.doubts.append(RIVALS.fill(name=self.name, count=count))
+            self.answers.doubts.append(RIVALS.fill(name=self.slot.name, count=count))
 
         in_place = chosen.label is slot or (chosen in self._own_nearby() and not self._answers_others(chosen))
         if in_place or not (chosen.code.parses or chosen.slot):
@@ -186,7 +193,7 @@ class _Search:
         assigned = {name for s in last.statements[:1] for name in s.binds if name not in _read(s.node)}
         rivals = {_meaning(p, "") for p in attempts[:-1] if p.code.binds & assigned & self.slot.names}
         if count := len(rivals - {_meaning(attempts[-1], "")}):
-            self.answers.doubts.append(RIVALS.fill(name=self.name, count=count + 1))
+            self.answers.doubts.append(RIVALS.fill(name=self.slot.name, count=count + 1))
             return self._settle(attempts[-1])
         return self._gather(attempts) or attempts[0]
 
@@ -225,27 +232,6 @@ class _Search:
         attachments = {name: data for piece in parts for name, data in piece.attachments.items()}
         return Piece(source, self.slot.cell.cell_type, attachments=attachments)
 
-    def _rejoin(self, first: Piece) -> None:
-        """Join the cells after this one to it, if they only make sense as its continuation."""
-        if first.slot:
-            return
-        after = self.matching.pieces[first.position + 1 : first.position + MOST_FRAGMENTS]
-        fragments = list(takewhile(lambda p: p.slot is None and p.cell_type == first.cell_type, after))
-        text, joined, count = first.python, "", 0
-        for number, piece in enumerate(fragments, start=1):
-            if not _continues(text, piece.source, whole=number == count + 1):
-                break
-            # A split in the middle of a line leaves no line break to put back.
-            on_next_line, on_same_line = f"{text}\n{piece.source}", text + piece.source
-            text = on_same_line if not runs_alone(on_next_line) and runs_alone(on_same_line) else on_next_line
-            if runs_alone(text):
-                joined, count = text, number
-        if count:
-            first.rewrite(joined)
-            for piece in fragments[:count]:
-                piece.slot = self.slot
-            self.note(REJOINED)
-
     def _own_nearby(self) -> list[Piece]:
         """The student's own cells in this answer's place, up to any other answer that shares it."""
         nearby: list[Piece] = []
@@ -270,19 +256,6 @@ class _Search:
             if index > self.slot.index and slots[index].role is Role.TEST
         )
         return next(tests, len(self.matching.pieces))
-
-
-def _continues(text: str, following: str, whole: bool) -> bool:
-    if not whole or not runs_alone(text):
-        return True
-    if not starts_indented(following):
-        return not runs_alone(following)
-    # IPython also accepts a whole cell that is indented, so it is not part of a function that has returned.
-    last = [statement.node for statement in parse(text).statements[-1:]]
-    returned = any(
-        isinstance(node, ast.FunctionDef) and isinstance(node.body[-1], ast.Return) for node in last
-    )
-    return not returned
 
 
 def _definitions(piece: Piece, names: frozenset[str]) -> str:

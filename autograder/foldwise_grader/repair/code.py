@@ -105,9 +105,13 @@ class Code:
         return frozenset(s.node.name for s in self.statements if isinstance(s.node, DEFINITIONS))
 
 
-@lru_cache(maxsize=512)
 def parse(source: str) -> Code:
-    if NOT_PYTHON.match(source) or len(source) > limits.CODE_CHARACTERS:
+    # A class shares most of its cells. Long ones are rare, and their trees would fill the memory.
+    return _parse_shared(source) if len(source) < 5_000 else _parse(source)
+
+
+def _parse(source: str) -> Code:
+    if NOT_PYTHON.match(source) or len(source) > limits.CHARACTERS:
         return Code(source, (), parses=True)
     text = textwrap.dedent(source)  # as IPython does
     tree = _tree(text) or _tree(_without_magics(text))
@@ -115,6 +119,9 @@ def parse(source: str) -> Code:
         return Code(source, (), parses=False)
     lines = text.encode().split(b"\n")  # columns count bytes
     return Code(source, tuple(Statement(node, _segment(lines, node)) for node in tree.body), parses=True)
+
+
+_parse_shared = lru_cache(maxsize=512)(_parse)
 
 
 def runs_alone(source: str) -> bool:

@@ -13,7 +13,11 @@ from foldwise_grader.stages import MasterNotebook
 def lesson_masters() -> list[MasterNotebook]:
     """Every lesson as a master to repair against, without its keys."""
     releases = {lesson: lesson_releases(lesson) for lesson in bundle.lessons()}
-    return [MasterNotebook(name, found["en"], {}, {}, found) for name, found in releases.items() if found]
+    return [
+        MasterNotebook(name, found["en"], {}, {}, found)
+        for name, found in releases.items()
+        if len(found) == len(LANGUAGES)
+    ]
 
 
 def lesson_releases(lesson: str) -> dict[Language, NotebookNode]:

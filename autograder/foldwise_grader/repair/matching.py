@@ -211,4 +211,9 @@ def _match_similar(matching: Matching) -> None:
 def _similarity(piece: Piece, slot: Slot) -> float:
     if slot.role is Role.GIVEN and slot.code.binds and slot.code.binds == piece.code.binds:
         return 100
+    if slot.role is not Role.GIVEN and slot.is_code and piece.code.parses:
+        has = {statement.meaning for statement in piece.code.statements}
+        wanted = ({statement.meaning for statement in parse(text).statements} for text in slot.forms)
+        if any(statements and statements <= has for statements in wanted):
+            return 100
     return max(ratio(piece.form, text, score_cutoff=SIMILAR) for text in slot.forms)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from nbformat import NotebookNode
 
@@ -37,9 +38,14 @@ class Slot:
     def is_code(self) -> bool:
         return self.cell.cell_type == "code"
 
-    @property
+    @cached_property
     def code(self) -> Code:
         return parse(self.cell.source if self.is_code else "")
+
+    @property
+    def name(self) -> str:
+        """What a message calls it."""
+        return min(self.functions) if len(self.functions) == 1 else self.grade_id
 
     @property
     def names(self) -> frozenset[str]:
@@ -93,6 +99,6 @@ def _name_answers(slots: list[Slot]) -> None:
         if slot.role is Role.TEST:
             tested = True
             for answer in untested:
-                if not answer.functions:
+                if not answer.functions and not answer.cell.metadata.nbgrader.get("grade"):
                     answer.variables |= slot.code.needs - provided
         provided |= slot.code.binds

@@ -46,9 +46,12 @@ SIGNATURES = {
     b"version https://git-lfs": Text("a Git LFS pointer", "Git LFS のポインター"),
 }
 PICTURES = ("image/png", "image/jpeg", "image/gif")
+EMBEDDED_PICTURE = re.compile(r";base64,[A-Za-z0-9+/=]+")
 
 ID_LINE = re.compile(r"^[ \t]*STUDENT_ID[ \t]*(?::[ \t]*str[ \t]*)?=(.{0,200})", re.MULTILINE | re.IGNORECASE)
-ID_VALUE = re.compile(r"""(?:["'“”‘’]+([^"'“”‘’#]*)["'“”‘’]*|([\w.@-]*\d[\w.@-]*))\s*;?\s*(?:#.*)?""")
+ID_VALUE = re.compile(
+    r"""(?:["'“”‘’]+([^"'“”‘’#]*(?:'\w+)*)["'“”‘’]*|([\w.@-]*\d[\w.@-]*))\s*;?\s*(?:#.*)?"""
+)
 LANGUAGE_LINE = re.compile(r"""^check\.language *= *["'](en|ja)["']""", re.MULTILINE)
 LESSON_LINE = re.compile(r"""^check *= *Checker\(["'](\w{1,80})["']""", re.MULTILINE)
 
@@ -138,8 +141,8 @@ def _notebook(data: Any, name: str) -> NotebookNode:
     within(limits.CELLS, len(cells), Text("cells", "セル"))
     cells = [_cell(cell) for cell in cells if isinstance(cell, dict)]
     within(limits.LINES, sum(cell["source"].count("\n") for cell in cells), Text("lines", "行"))
-    code = sum(len(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    within(limits.CODE_CHARACTERS, code, Text("characters of code", "文字のコード"))
+    characters = sum(len(EMBEDDED_PICTURE.sub("", cell["source"])) for cell in cells)
+    within(limits.CHARACTERS, characters, Text("characters in its cells", "文字"))
     stamp = {key: _text(_at(data, "metadata", "foldwise", key)) for key in ("lesson", "language", "shipped")}
     return from_dict({"cells": cells, "metadata": {"foldwise": stamp}})
 
@@ -152,12 +155,11 @@ def _cell(cell: dict[str, Any]) -> dict[str, Any]:
             "markdown",
             f"{'#' * (level if level in range(1, 7) and isinstance(level, int) else 1)} {source}",
         )
-    grading = {key: _text(_at(cell, "metadata", "nbgrader", key)) for key in ("grade_id", "checksum")}
     return {
         "cell_type": kind if kind in ("markdown", "raw") else "code",
         "source": source,
         "id": _text(cell.get("id") or _at(cell, "metadata", "id")),  # Colab keeps it in the metadata
-        "metadata": {"nbgrader": grading},
+        "metadata": {"nbgrader": {"grade_id": _text(_at(cell, "metadata", "nbgrader", "grade_id"))}},
         "attachments": _pictures(cell.get("attachments")),
     }
 

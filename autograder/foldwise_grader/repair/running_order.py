@@ -3,7 +3,9 @@
 Students run cells in any order, so an answer can rest on a later cell, or be overwritten by one.
 """
 
+import ast
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from foldwise_check.text import Text
 from foldwise_grader.repair.code import Code, Statement, parse
@@ -31,7 +33,7 @@ class Row:
     slot: Slot | None = None
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def code(self) -> Code:
         return parse(self.source if self.cell_type == "code" else "")
 
@@ -100,13 +102,24 @@ def _keep_answers(rows: list[Row], repairs: list[Text]) -> list[Row]:
             overwritten.clear()
         own = row.slot.functions if row.slot else frozenset()
         if row.origin in (Origin.ANSWER, Origin.STUDENT):
-            overwritten = (overwritten | (row.code.binds & answers.keys())) - own
+            reused = {
+                name for s in row.code.statements for name in s.binds & answers.keys() if not _wraps(s, name)
+            }
+            overwritten = (overwritten | reused) - (row.slot.code.binds if row.slot else own)
         for name in own:
             answers.pop(name, None)
             if name in row.code.definitions and not row.code.definitions[name].is_placeholder:
                 answers[name] = [statement for statement in row.code.statements if name in statement.binds]
         mended.append(row)
     return mended
+
+
+def _wraps(statement: Statement, name: str) -> bool:
+    """As in `f = np.vectorize(f)`, which is still the answer."""
+    match statement.node:
+        case ast.Assign(value=ast.Call(args=arguments)):
+            return any(isinstance(argument, ast.Name) and argument.id == name for argument in arguments)
+    return False
 
 
 def _copy(statements: list[Statement]) -> Row:

@@ -1,0 +1,27 @@
+import nbformat
+import pytest
+from nbformat import from_dict
+
+from foldwise_grader.assignment import load_assignment
+from foldwise_grader.course import CONFIG, Course
+from tests.grader.repair.editing import ANSWERS, SOURCE, Draft
+
+
+@pytest.fixture(scope="session")
+def plain(tmp_path_factory):
+    root = tmp_path_factory.mktemp("class")
+    (root / CONFIG).write_text("", encoding="utf-8")
+    (root / "source/ps").mkdir(parents=True)
+    (root / "source/ps/data.csv").write_text("x\n1\n", encoding="utf-8")
+    notebook = from_dict({"cells": SOURCE, "metadata": {}, "nbformat": 4, "nbformat_minor": 2})
+    nbformat.write(notebook, root / "source/ps/problem.ipynb")
+    return load_assignment(Course(root), "ps")[0]
+
+
+@pytest.fixture(params=["with metadata", "stripped"])
+def draft(plain, request):
+    """Whatever else happens to a notebook, it may also have lost its metadata and cell ids."""
+    draft = Draft(plain, ANSWERS)
+    if request.param == "stripped":
+        draft.strip()
+    return draft
