@@ -38,7 +38,7 @@ class Course:
     def config(self) -> Config:
         """nbgrader's configuration. It is read without nbgrader, which takes over a second to import."""
         config = Config()
-        for folder in [*reversed(jupyter_config_path()), self.configured_in or self.root]:
+        for folder in reversed([str(self.configured_in or self.root), *jupyter_config_path()]):
             path = Path(folder, CONFIG)
             if path.is_file():
                 try:

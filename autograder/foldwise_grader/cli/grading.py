@@ -37,6 +37,9 @@ def grade(
 
     Unchanged work is skipped, so run it again after any change. The assignment remembers its limits.
     """
+    # nbformat's validator loads this optional checker of IRIs if it can. No notebook needs it, and building
+    # its grammar would take a fifth of the time that one submission does.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from foldwise_grader.course import Course
     from foldwise_grader.grading import Options, grade_assignment
 

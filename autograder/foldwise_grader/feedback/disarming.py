@@ -15,6 +15,8 @@ PICTURE_FILES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", 
 LARGEST_PICTURE = 5 * 2**20
 # Markdown without these has no HTML, link, picture or diagram, and can stay as it was typed.
 MAY_BE_ACTIVE = re.compile(r"<|\]\(|\]:|mermaid|\\href|\\require")
+# A heading gets an id, and one named like an exercise would take the place of its score box.
+MAY_BE_HEADING = re.compile(r"#|^\s*[=-]+\s*$", re.MULTILINE)
 
 
 def disarm(notebook: Json, files: Mapping[str, Path] | None = None) -> None:
@@ -24,7 +26,8 @@ def disarm(notebook: Json, files: Mapping[str, Path] | None = None) -> None:
             cell["outputs"] = [safe for output in cell.get("outputs", []) if (safe := _output(output))]
             continue
         source = typed_source(cell)
-        if cell["cell_type"] == "raw" or MAY_BE_ACTIVE.search(source):
+        own_heading = _ours(cell).get("origin") in ("answer", "student") and MAY_BE_HEADING.search(source)
+        if cell["cell_type"] == "raw" or own_heading or MAY_BE_ACTIVE.search(source):
             shown = (
                 preformatted(source)
                 if cell["cell_type"] == "raw"
@@ -74,10 +77,9 @@ def _images(cell: Json, files: Mapping[str, Path]) -> dict[str, str]:
             data = base64.b64encode(path.read_bytes()).decode()
             cell["attachments"] = {name: {f"image/{kind}": data}, **cell.get("attachments", {})}
     return {
-        prefix + name: _data_uri(kind, data)
+        name: _data_uri(kind, data)
         for name, bundle in cell.get("attachments", {}).items()
         for kind, data in bundle.items()
-        for prefix in ("attachment:", "")
     }
 
 

@@ -65,9 +65,8 @@ def safe_html(text: str, images: Mapping[str, str] | None = None) -> str:
 
     # No `id`, `name` or `class`: the formgrader finds its score boxes by those.
     attributes = {"a": {"href"}, "img": {"src", "alt", "width"}, "ol": {"start"}, "*": {"style"}}
-    attributes |= dict.fromkeys(["td", "th"], {"colspan", "rowspan"}) | dict.fromkeys(
-        MATHML, MATHML_ATTRIBUTES
-    )  # noqa: RUF024
+    attributes |= {tag: {"colspan", "rowspan"} for tag in ("td", "th")}
+    attributes |= dict.fromkeys(MATHML, MATHML_ATTRIBUTES)
     return nh3.clean(
         text,
         tags=nh3.ALLOWED_TAGS - {"map", "area"} | MATHML,
@@ -86,7 +85,7 @@ def markdown(text: str, images: Mapping[str, str] | None = None) -> str:
         pasted[name := f"pasted-{len(pasted)}"] = match[0]
         return name
 
-    text = IMAGE.sub(set_aside, text)
+    text = re.sub(r"""(?<=[("'])attachment:""", "", IMAGE.sub(set_aside, text))
     if len(text) > LONGEST_MARKDOWN:
         return preformatted(text)
     images = {**(images or {}), **pasted}

@@ -83,7 +83,7 @@ def _comment(text: str) -> Markup:
 
 
 def _cells(name: str, notebook: Json, result: Result, marks: dict[tuple[str, str], Json]) -> Iterator[Json]:
-    for cell in notebook["cells"]:
+    for cell in _worth_showing(notebook["cells"]):
         grading, ours = cell["metadata"].get("nbgrader", {}), cell["metadata"].get("foldwise", {})
         key = name, grading.get("grade_id")
         shown = {"origin": ours.get("origin"), "mark": marks.get(key), "prose": "", "code": "", "outputs": []}
@@ -96,6 +96,24 @@ def _cells(name: str, notebook: Json, result: Result, marks: dict[tuple[str, str
             yield shown | {"code": _code(cell["source"] if released is None else released)}
         else:
             yield shown | {"code": _code(cell["source"]), "outputs": map(_output, cell["outputs"])}
+
+
+def _worth_showing(cells: list[Json]) -> list[Json]:
+    """Grading leaves out a lesson's narrative, whose prose makes no sense without its figures.
+
+    What then remains is the student's own work, each with the task that comes before it.
+    """
+    origins = [cell["metadata"].get("foldwise", {}).get("origin") for cell in cells]
+    given = [cell for cell, origin in zip(cells, origins, strict=True) if origin == "given"]
+    if all(cell.get("execution_count", True) or not cell["source"].strip() for cell in given):
+        return cells
+    kept, task_wanted = [], False
+    for cell, origin in zip(cells[::-1], origins[::-1], strict=True):
+        is_task = task_wanted and origin == "given" and cell["cell_type"] == "markdown"
+        if is_task or origin != "given" or cell.get("outputs"):
+            kept.append(cell)
+        task_wanted = origin == "answer" or (task_wanted and origin == "student")
+    return kept[::-1]
 
 
 def _code(source: str) -> Markup:

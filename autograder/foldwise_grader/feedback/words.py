@@ -16,7 +16,7 @@ WORDS = {
     "comment": Text("Marker's comment", "採点者のコメント"),
     "your_answer": Text("Your answer", "あなたの解答"),
     "your_cell": Text("Your cell", "あなたのセル"),
-    "notebook": Text("Your notebook, as it was run for grading", "採点時に実行したノートブック"),
+    "notebook": Text("Your work, as it was run for grading", "採点時に実行した提出内容"),
     "repairs": Text("What was put right before grading", "採点前に修復した点"),
     "review": Text(
         "Your instructor will look at this submission, so the score may change.",

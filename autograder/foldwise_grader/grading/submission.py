@@ -69,8 +69,8 @@ class Grader:
 
     def _mark(self, master: MasterNotebook, graded: Graded, marking: Marking) -> None:
         given, answered = named_cells(master.notebook), named_cells(graded.notebook)
-        for grade_id, cell in given.items():
-            if utils.is_solution(cell) and _content(answered.get(grade_id, cell)) in ("", _content(cell)):
+        for grade_id, blank in given.items():
+            if utils.is_solution(blank) and _content(answered.get(grade_id, blank)) in ("", _content(blank)):
                 marking.unanswered.add(cell_name(master.name, grade_id))
         for cell in self.cells:
             if cell.notebook != master.name:

@@ -71,7 +71,7 @@ def assignment_entry(db: sqlite3.Connection, assignment_id: str | None) -> Assig
     cells = [
         GradedCell(**c | {"title": Text(*c["title"]), "answers": tuple(c["answers"])}) for c in data["cells"]
     ]
-    return AssignmentEntry(**data | {"cells": cells})
+    return AssignmentEntry(data["tests"], data["limits"], cells)
 
 
 def submission_entry(db: sqlite3.Connection, submission_id: str | None) -> SubmissionEntry | None:
@@ -82,7 +82,8 @@ def submission_entry(db: sqlite3.Connection, submission_id: str | None) -> Submi
         name: CellEntry(**cell | {"verdict": cell["verdict"] and Verdict.from_json(cell["verdict"])})
         for name, cell in data["cells"].items()
     }
-    return SubmissionEntry(**data | texts | {"cells": cells})
+    data.update(texts, cells=cells)
+    return SubmissionEntry(**data)
 
 
 def _load(db: sqlite3.Connection, table: str, row_id: str | None) -> dict[str, Any] | None:

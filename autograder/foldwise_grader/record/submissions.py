@@ -20,7 +20,7 @@ def digest(*parts: object) -> str:
 
 def files_in(folder: Path) -> dict[str, Path]:
     """By relative path, without what Jupyter, Python and macOS leave behind when someone only looks."""
-    found = {}
+    found: dict[str, Path] = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name not in (".ipynb_checkpoints", "__pycache__")]
         paths = [Path(parent, name) for name in names if name != ".DS_Store"]
