@@ -41,7 +41,8 @@ def needed(steps: list[Step]) -> list[Step]:
 
 
 def with_all_narrative(steps: list[Step]) -> list[Step]:
-    return [replace(step, shown=step.origin is not Origin.GIVEN) for step in steps]
+    end = max(step.position for step in steps if step.origin is not Origin.GIVEN)
+    return [replace(step, shown=step.origin is not Origin.GIVEN) for step in steps if step.position <= end]
 
 
 class _Flow:
@@ -102,7 +103,8 @@ class _Flow:
                 lasting = with_lasting and step.trusted and self.is_lasting(part)
                 if step.position in positions or lasting or self.changes(part) & live:
                     kept[id(part)] = step, part
-                    live = (live - part.replaces) | self.uses(part.reads)
+                    reads = part.reads if part.is_definition else part.reads | part.later
+                    live = (live - part.replaces) | self.uses(reads)
         return kept
 
     def is_lasting(self, part: Statement) -> bool:

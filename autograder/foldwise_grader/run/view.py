@@ -29,7 +29,16 @@ INSTALLATION = (
 )
 SYSTEM = (
     *("/bin", "/lib", "/lib64", "/dev/zero", "/dev/random", "/dev/urandom"),
-    *("/etc/ld.so.cache", "/etc/localtime", "/etc/fonts", "/etc/mime.types", "/etc/os-release"),
+    *(
+        "/etc/ld.so.cache",
+        "/etc/localtime",
+        "/etc/fonts",
+        "/etc/mime.types",
+        "/etc/os-release",
+        "/etc/debian_version",
+        "/etc/lsb-release",
+        "/etc/redhat-release",
+    ),
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max"),
     *("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "/sys/fs/cgroup/cpu/cpu.cfs_period_us"),
 )
@@ -115,6 +124,7 @@ def environment(library: Path, temporary: Path) -> dict[str, str]:
         "PYTHONHASHSEED": "0",  # the same order of a set, and so the same mark, in every run
         "PYTHONUTF8": "1",
         "LANG": "C.UTF-8",
+        "USER": "student",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "MPLCONFIGDIR": str(font_cache()),
         "IPYTHONDIR": str(temporary / "ipython"),

@@ -160,6 +160,25 @@ def test_no_process_is_left_and_their_number_is_limited(runners):
     assert (last, [pid for pid in pids if psutil.pid_exists(pid)]) == (0, [])
 
 
+def test_on_a_kernel_whose_landlock_has_no_scopes_seccomp_stops_signals(tmp_path):
+    script = """
+import os, sys, landlockpy
+from foldwise_grader.run.inside import confine
+confine.LANDLOCK_SCOPES_SIGNALS = 1000
+landlockpy.Scope.__or__ = lambda *flags: landlockpy.Scope.NONE
+confine.Cage([], []).enter(sys.argv[1])
+os.kill(os.getpid(), 0)
+try:
+    os.kill(os.getppid(), 0)
+except OSError as error:
+    print(error.strerror)
+"""
+    said = subprocess.run(
+        [sys.executable, "-c", script, tmp_path], capture_output=True, text=True, check=True
+    )
+    assert said.stdout == "Function not implemented\n"
+
+
 def test_a_system_without_landlock_is_refused_with_ways_forward(monkeypatch):
     def unsupported():
         raise OSError("Operation not supported")

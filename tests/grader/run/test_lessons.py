@@ -1,15 +1,14 @@
 """Foldwise exercises: what a cell's accident may cost, what stays hidden, and how much narrative runs."""
 
 import base64
-import json
 from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 import numpy as np
 import pytest
 
-from foldwise.datasets import make_toy_cubic
 from foldwise_check import verdict
+from foldwise_check.cases import Case
 from foldwise_check.keys import public_keys
 from foldwise_check.verdict import Status
 from foldwise_grader import bundle
@@ -114,6 +113,7 @@ def test_magics_shell_lines_and_figures_work_as_in_jupyter(lesson):
         "%%writefile mine.py\nVALUE = 7",
         "import mine, os\nprint(mine.VALUE)\nos.system('echo from C');",
         "%%bash\necho from bash",
+        "!mkdir sub\n%cd -q sub\n!ls -l .. > /dev/null",
         "import asyncio\nawait asyncio.sleep(0)\n6 * 7",
         "print(_)",
         "plt.plot([1, 2])\nplt.show(block=True)",
@@ -142,25 +142,16 @@ def test_handing_the_work_to_the_reference_earns_nothing(lesson, answer):
 
 
 def test_nothing_that_hidden_cases_cause_comes_out(lesson):
-    records = "seen.append(repr(y)); print(y); os.write(1, b'%r' % y); open('log', 'a').write(repr(y))"
-    tells = "seen, open('log').read()"
+    records = "t = f'<{np.sum(y):.3f}>'; seen.append(t); print(t); os.write(1, t.encode()); open('log', 'a').write(t)"
     answers = {"mse": "seen = []\n" + mse_that(records)["mse"]}
-    answers["polynomial_predict"] = "def polynomial_predict(*args): raise ValueError(seen[-1])"
-    result = lesson.grade(solved(answers=answers, after={"mse": [f"print(len(seen), {tells})"]}))
-    key = lesson_master().keys["mse"]
+    answers["polynomial_predict"] = "def polynomial_predict(*args): raise ValueError(seen[::-1])"
+    result = lesson.grade(solved(answers=answers, after={"mse": ["print(seen, open('log').read())"]}))
     assert result.marks["mse"].verdict.right
-    assert printed(result).startswith(f"{sum(len(case['calls']) for case in key.cases[: key.visible])} ")
-
-    def numbers(cases):
-        return {
-            word[:7]
-            for word in json.dumps(cases).replace(",", " ").replace("[", " ").split()
-            if len(word) > 6 and word[2].isdigit()
-        }
-
-    secrets = numbers(key.cases[key.visible :]) - numbers(key.cases[: key.visible])
-    assert secrets
-    assert [number for number in secrets if number in everything_said(result)] == []
+    key = lesson_master().keys["mse"]
+    sums = [f"<{np.sum(Case.from_json(case).arguments['y']):.3f}>" for case in key.cases]
+    assert (
+        {total for total in sums if total in everything_said(result)} == set(sums[: key.visible]) != set(sums)
+    )
 
 
 def test_an_answer_that_only_knows_the_visible_cases_fails(lesson):
@@ -180,25 +171,46 @@ def test_an_answer_is_probed_where_its_test_stands(lesson):
     assert scores(lesson.grade(solved(before={"mse": spoil}))) == WITHOUT_MSE
 
 
-def test_own_code_gets_what_it_needs_from_the_narrative(lesson):
-    generator = np.random.default_rng(1)
-    generator.uniform(0, 2, 10_000), generator.normal(0, 0.3, 10_000)
-    cells = ["print(y[0], K, rng.random())", "print(eval('len(wider)'))"]
-    result = lesson.grade(solved(after={"bias_and_variance_answer": cells[:1]}))
-    assert printed(result) == f"{make_toy_cubic()['y'][0]} 9 {generator.random()}\n"
-    assert printed(lesson.grade(solved(after={"mse_answer": cells[1:]}))) == "251\n"
+NARRATIVE = [
+    "import statistics\nnoise = np.random.default_rng(1)\ntable = {'a': 1}\nlevel = 1",
+    "plt.plot(noise.random(3))\nfor level in [2, 3]: table['b'] = level",
+    "if check.ready('polynomial_features'): table.update(c=polynomial_features(x, 1))",
+]
 
 
-def test_a_name_inside_a_string_is_found_too(lesson):
-    cell = "print(len(pd.DataFrame({'a': [0, 1]}).query('a < @grid[-1]')))"
-    assert printed(lesson.grade(solved(after={"polynomial_features_answer": [cell]}))) == "2\n"
+def with_narrative(own_cells=(), **options):
+    submission = solved(before={"mse_answer": [*NARRATIVE, *own_cells]}, **options)
+    for cell in submission.notebook.cells:
+        if cell.source in NARRATIVE:
+            cell.metadata.foldwise.origin = "given"
+    return submission
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("level, statistics.mean([1, 3])", "3 2"),
+        ("noise.random()", np.random.default_rng(1).random(4)[-1]),
+        ("list(table)", "['a', 'b', 'c']"),
+        ("(lambda: level)()", 3),
+        ("globals()['lev' + 'el']", 3),
+        ("len(pd.DataFrame({'a': [0, 5]}).query('a < @level'))", 1),
+    ],
+)
+def test_a_scratch_cell_gets_what_it_needs_from_the_narrative(lesson, expression, value):
+    result = lesson.grade(with_narrative([f"print({expression})"]))
+    assert printed(result) == f"{value}\n"
+    assert "image/png" not in str(outputs(result))
 
 
 def test_an_answer_that_uses_the_narratives_variables_scores_as_with_all_cells_run(lesson):
-    uses = "assert len(grid) == 101 and K == 9 and list(r2) == ['by hand', 'statsmodels'] and sm.OLS"
-    assert scores(lesson.grade(solved(answers=mse_that(uses)))) == FULL
-    too_early = lesson.grade(solved(answers=mse_that("x_test")))
-    assert "NameError" in too_early.marks["mse"].verdict.evidence.en
+    uses = "assert helper() == 3 and list(table) == ['a', 'b', 'c']"
+    own = ["level = 3\ndef helper(): return statistics.mean([level])"]
+    assert scores(lesson.grade(with_narrative(own, answers=mse_that(uses)))) == FULL
+    too_early = lesson.grade(
+        with_narrative(answers={"polynomial_features": "def polynomial_features(*a): return level"})
+    )
+    assert "NameError" in too_early.marks["polynomial_features"].verdict.evidence.en
 
 
 def narrative(submission, keys):

@@ -37,12 +37,10 @@ ALLOWED = """
 # These report success and do nothing. Landlock does not guard a file's mode or times, yet copying a file
 # sets them; and a process that left the group would outlive the worker.
 IGNORED = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat setsid setpgid"
-REFUSED = {
-    "socket": errno.EACCES,
-    "listxattr": errno.ENOTSUP,
-    "llistxattr": errno.ENOTSUP,
-    "flistxattr": errno.ENOTSUP,
-}
+# Programs take these errors in their stride.
+REFUSED = {"socket": errno.EACCES} | dict.fromkeys(
+    ("getxattr", "lgetxattr", "fgetxattr", "listxattr", "llistxattr", "flistxattr"), errno.ENOTSUP
+)
 IOCTLS = ("TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX")
 FCNTLS = (
     "F_DUPFD",

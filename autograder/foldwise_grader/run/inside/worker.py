@@ -60,6 +60,7 @@ class Worker:
         os.chdir(Path(folder, "work"))
         os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), str(Path(folder, "tmp"))))
         tempfile.tempdir = None
+        self.shell.db = type(self.shell.db)(Path(folder, "tmp", "ipython"))  # %cd and %store write to it
         sys.path_importer_cache.pop("", None)
 
     def serve(self, requests: int, replies: int) -> None:
@@ -114,8 +115,7 @@ class Worker:
             reply = self.run_cell(step)
         if not step["trusted"]:
             settings.restore()
-        if step["kind"] != "probe":
-            shell.outputs.collect()
+        shell.outputs.collect()
         return reply
 
     def counter(self, step: Message) -> Callable[[], bool]:
