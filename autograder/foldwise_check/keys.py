@@ -19,6 +19,7 @@ from foldwise_check.text import Text
 
 FORMAT = 1
 FROZEN = Path(__file__).parent / "frozen"
+OWN_CHECKS = "{lesson}.checks.json"  # beside the notebook of a lesson that an instructor wrote
 
 
 @dataclass(frozen=True)
@@ -92,10 +93,14 @@ def load_keys(path: Path) -> dict[str, Key]:
 
 def public_keys(lesson: str) -> dict[str, Key]:
     path = FROZEN / f"{lesson}.json"
-    if not path.is_file():
+    own = Path(OWN_CHECKS.format(lesson=lesson))
+    if not (path.is_file() or own.is_file()):
         known = ", ".join(sorted(file.stem for file in FROZEN.glob("*.json")))
-        raise ValueError(f"There is no lesson {lesson!r}. The lessons are {known}.")
-    return load_keys(path)
+        raise ValueError(
+            f"There is no lesson {lesson!r}. The lessons are {known}. "
+            f"If your instructor wrote this one, put {own} in the same folder as the notebook."
+        )
+    return load_keys(path if path.is_file() else own)
 
 
 def _key(data: dict[str, Any]) -> Key:

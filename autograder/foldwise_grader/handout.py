@@ -3,7 +3,7 @@
 import json
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import foldwise
 import foldwise_check
 from foldwise_check.text import Language, Text
 from foldwise_grader import bundle
+from foldwise_grader.record.submissions import files_in
 
 FOLDER = "foldwise-course"
 SUFFIXES = {".py", ".csv", ".gz", ".json", ".md", ".npz", ".txt"}
@@ -85,15 +86,20 @@ def student_files() -> Iterator[tuple[Path, Path]]:
                 yield path, path.relative_to(folder.parent)
 
 
-def write_handout(out: Path, language: Language) -> None:
+def write_handout(out: Path, language: Language, releases: Mapping[str, Path] | None = None) -> None:
+    """`releases` are folders of a class's release/, by assignment. Each takes the place of a lesson of its name."""
+    releases = releases or {}
     out.parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.writestr(f"{FOLDER}/README.md", README.into(language))
         archive.writestr(f"{FOLDER}/pyproject.toml", _project())
         for name in ("run.py", "LICENSE"):
             archive.write(bundle.ROOT / name, f"{FOLDER}/{name}")
-        for lesson in bundle.lessons():
+        for lesson in (lesson for lesson in bundle.lessons() if lesson not in releases):
             archive.write(bundle.student_notebook(lesson, language), f"{FOLDER}/notebooks/{lesson}.ipynb")
+        for name, folder in releases.items():
+            for inside, path in files_in(folder).items():
+                archive.write(path, f"{FOLDER}/notebooks/{name}/{inside}")
         for path, relative in student_files():
             archive.write(path, f"{FOLDER}/lib/{relative.as_posix()}")
 

@@ -1,8 +1,10 @@
 """Running a lesson's solution in a real kernel, with the assertions behind its prose."""
 
 import re
+import shutil
 import subprocess
 import tempfile
+from pathlib import Path
 
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
@@ -16,9 +18,11 @@ from foldwise_grader.errors import FoldwiseError
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def run_notebook(notebook: NotebookNode) -> NotebookNode:
-    """Run All, in an empty folder. Raises CellExecutionError at the first traceback."""
+def run_notebook(notebook: NotebookNode, beside: Path | None = None) -> NotebookNode:
+    """Run All, in an empty folder or a copy of `beside`. Raises CellExecutionError at the first traceback."""
     with tempfile.TemporaryDirectory() as folder:
+        if beside:
+            shutil.copytree(beside, folder, dirs_exist_ok=True)
         client = NotebookClient(
             notebook, timeout=300, record_timing=False, coalesce_streams=True, store_widget_state=False
         )
@@ -26,15 +30,16 @@ def run_notebook(notebook: NotebookNode) -> NotebookNode:
         return client.execute(cwd=folder, stderr=subprocess.DEVNULL)
 
 
-def executed_solution(master: Master, language: Language) -> NotebookNode:
+def executed_solution(master: Master, language: Language, beside: Path | None = None) -> NotebookNode:
     # Without this, a printed solution that failed its check would just leave its section waiting.
     names = [task.exercise.id for task in master.tasks]
-    all_right = Code(f"assert not [name for name in {names} if not check.verdict(name).right]", "claims")
+    claim = f"for name in {names}:\n    assert (said := check.verdict(name)).right, f'{{name}}: {{said.evidence.en}}'"
+    all_right = Code(claim, "claims")
     notebook = notebooks.solution(
         Master(master.name, [*master.blocks, all_right]), language, with_claims=True
     )
     try:
-        notebook = notebooks.without_claims(run_notebook(notebook))
+        notebook = notebooks.without_claims(run_notebook(notebook, beside))
     except CellExecutionError as error:
         plain = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
         raise FoldwiseError(f"{master.name}: {plain}") from None

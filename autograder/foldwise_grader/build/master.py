@@ -6,11 +6,12 @@ docs/authoring.md describes the format.
 import ast
 import hashlib
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import jupytext
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 
 from foldwise_check.text import Text
 from foldwise_grader.errors import FoldwiseError
@@ -57,8 +58,11 @@ class Master:
         return [block for block in self.blocks if isinstance(block, Task)]
 
 
-def read_master(path: Path) -> Master:
-    cells = iter(jupytext.read(path, fmt="py:percent").cells)
+def read_master(
+    path: Path, find: Callable[[str], Exercise] = find_exercise, *, translated: bool = True
+) -> Master:
+    written = jupytext.read(path, fmt="py:percent").cells
+    cells = iter(written) if translated else _translation_optional(written)
     blocks: list[Block] = []
     section = Text("", "")
 
@@ -90,7 +94,7 @@ def read_master(path: Path) -> Master:
                 headings = [re.findall(r"^## (.+)", words, re.MULTILINE) for words in prose.text]
                 section = Text(*(found[-1] for found in headings)) if all(headings) else section
             case "code", "exercise":
-                blocks.append(Task(question(cell), find_exercise(_imported_name(path, cell)), section))
+                blocks.append(Task(question(cell), find(_imported_name(path, cell)), section))
             case "code", ("setup" | "claims" | None) as role:
                 blocks.append(Code(cell.source, role or "narrative"))
             case _, role:
@@ -110,6 +114,19 @@ def mark_translated(path: Path) -> None:
     path.write_text(
         re.sub(r'(?m)^# %% \[markdown\] lang="ja".*', stamped, text), encoding="utf-8", newline="\n"
     )
+
+
+def _translation_optional(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
+    """Prose with no translation below it serves both languages, and no translation needs a stamp."""
+    while cells:
+        cell = cells.pop(0)
+        if cell.cell_type != "markdown":
+            yield cell
+            continue
+        has_twin = cell.metadata.get("lang") != "ja" and cells and cells[0].metadata.get("lang") == "ja"
+        twin = cells.pop(0) if has_twin else cell
+        yield from_dict(cell | {"metadata": cell.metadata | {"lang": "en"}})
+        yield from_dict(twin | {"metadata": {"lang": "ja", "translates": _fingerprint(cell.source)}})
 
 
 def _fingerprint(english: str) -> str:

@@ -27,14 +27,34 @@ def init(
 def handout(
     out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The zip file to write.")],
     language: LanguageOption = "en",
+    own: Annotated[
+        list[str] | None, typer.Option("--with", metavar="ASSIGNMENT", help="Add this class's release of it.")
+    ] = None,
 ) -> None:
     """Build the students' bundle: notebooks, data and checker, with no answers."""
+    from foldwise_grader.adding import differing_lessons
+    from foldwise_grader.course import CONFIG, Course
     from foldwise_grader.handout import write_handout
 
     if out.suffix.lower() != ".zip":
         raise FoldwiseError(f"The handout is a zip file, so its name must end in .zip; {out} does not.")
-    write_handout(out, language)
+    releases, differing = {}, []
+    if own or Path(CONFIG).is_file():
+        course = Course.here()
+        releases = {name: course.folder("release", name) for name in map(course.find_assignment, own or [])}
+        differing = [lesson for lesson in differing_lessons(course) if lesson not in releases]
+    for name, folder in releases.items():
+        if not any(folder.glob("*.ipynb")):
+            raise FoldwiseError(
+                f"{name} has no release yet. Make it: foldwise add source/{name}/NOTEBOOK.ipynb"
+            )
+    write_handout(out, language, releases)
     typer.echo(f"Wrote {out}. Students unzip it and run: python run.py")
+    for lesson in differing:
+        typer.echo(
+            f"Its {lesson} is not the version that this class grades. Hand out the class's with --with {lesson}, "
+            f"or take the handout's with: foldwise add {lesson} --update"
+        )
 
 
 def build(

@@ -55,7 +55,7 @@ class Exercise:
 
     def mistake(
         self,
-        catalogue: int | None,
+        catalogue: int | None = None,
         *,
         name: Text,
         seen: Text,

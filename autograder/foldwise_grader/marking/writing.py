@@ -18,7 +18,7 @@ from foldwise_grader.marking.seals import seal_of
 from foldwise_grader.marking.words import HEADINGS, NOTES, WORDS
 from foldwise_grader.record.results import number
 
-WIDTHS = {"A": 13, "B": 24, "C": 84, "D": 9, "E": 38, "F": 24}  # in the order of HEADINGS
+WIDTHS = {"A": 15, "B": 24, "C": 84, "D": 9, "E": 38, "F": 24}  # in the order of HEADINGS
 HEADING_ROW = 4
 LINE, TALLEST_ROW, TALLEST_FROZEN = 14.5, 409, 150  # in points; the second is Excel's limit
 
@@ -35,7 +35,7 @@ def workbook_bytes(
         _top(sheet, question, language, label)
         _rows(sheet, question, [answer for answer in answers if answer.question is question], language)
     for sheet in book:
-        sheet.sheet_view.showGridLines = False
+        sheet.sheet_view.showGridLines, sheet.row_dimensions[1].height = False, 2 * LINE
         sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
         sheet.sheet_properties.pageSetUpPr.fitToPage = True
     saved = io.BytesIO()
@@ -50,7 +50,7 @@ def _styles() -> list[NamedStyle]:
             font=Font(name="Calibri", **{"size": 11} | font),
             fill=PatternFill("solid", fgColor=fill) if fill else PatternFill(),
             border=Border(bottom=Side("thin", color="C9CED6")) if ruled else Border(),
-            alignment=Alignment("center" if name == "mark" else "left", "top", wrap_text=name != "title"),
+            alignment=Alignment("left", "top", wrap_text=name != "title", indent=1),
             number_format=form,
         )
 

@@ -18,7 +18,7 @@ WORDS = {
     "revisit": Text("Revisit", "復習する節"),
     "section": Text("“{name}”", "「{name}」"),
     "told": Text("What they were told, and who", "学生への説明と該当者"),
-    "rarer": Text("{count} more, each made by fewer students", "ほかに {count} 件（該当者の少ない間違い）"),
+    "rarer": Text("{count} more", "ほかに {count} 件"),
     "scores": Text("Scores", "得点"),
     "final": Text(
         "Final scores out of {points}, after late penalties.",
@@ -48,9 +48,9 @@ WORDS = {
     "unmarked": Text("Not marked yet", "未採点"),
     "unnamed": Text("Wrong results with no name yet", "まだ名前のない誤答"),
     "unnamed_note": Text(
-        "These students got the same result, or the same error, on the first case that they failed. "
+        "These students first failed with the same result, error or verdict. "
         "Read one of the notebooks: they may share a misunderstanding.",
-        "最初に失敗したケースで、同じ結果または同じエラーになった学生です。共通の誤解があるかもしれないので、"
+        "最初に失敗したケースで、同じ結果、エラーまたは判定になった学生です。共通の誤解があるかもしれないので、"
         "ノートブックを 1 つ読んでみてください。",
     ),
     "no_unnamed": Text("No two students share one.", "複数の学生に共通するものはありません。"),
