@@ -84,7 +84,7 @@ def merge(roster: Roster, pairs: dict[str, str], only: str | None = None) -> Non
                 else:
                     receipts.students[new] = receipt
                 if only:
-                    _move_ids(roster.students[old], roster.students[new], scoped(receipt.ids, only))
+                    _move_ids(course, roster.students[old], roster.students[new], scoped(receipt.ids, only))
                     roster.students[new].name = roster.students[new].name or receipt.name
         if moved:
             save_receipts(course, assignment, receipts)
@@ -107,10 +107,15 @@ def _forget(roster: Roster, pairs: dict[str, str]) -> None:
     roster.save()
 
 
-def _move_ids(old: Student, new: Student, ids: dict[str, str]) -> None:
+def _move_ids(course: Course, old: Student, new: Student, ids: dict[str, str]) -> None:
     for kind, value in ids.items():
         new.add(kind, value)
         old.ids[kind] = [other for other in old.ids.get(kind, []) if other != value]
+    with open_gradebook(course) as db:
+        for column, kind in (("email", "email"), ("lms_user_id", "canvas")):
+            db.execute(
+                f"UPDATE student SET {column} = NULL WHERE id = ? AND {column} = ?", (old.id, ids.get(kind))
+            )
 
 
 def _move_marks(course: Course, db: sqlite3.Connection, assignment: str, old: str, new: str) -> None:

@@ -30,7 +30,9 @@ class Plain:
         found = Sorted()
         loose: list[list[File]] = []
         for name, unit in _units(self._unwrapped(files)).items():
-            if not self._is_someones_folder(name, unit):
+            if name == ".ipynb_checkpoints":
+                found.notes.append(f"{name} was left out: it holds Jupyter's copies of the files beside it.")
+            elif not self._is_someones_folder(name, unit):
                 loose += [unit] if _is_loose(name, unit) or name.startswith(".") else _opened(unit)
             elif own := self._this_assignments(name, _inside(unit), found):
                 person = Person("", {"folder": name, "id": name}, "folder", sole_typed_id(own))

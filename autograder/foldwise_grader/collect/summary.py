@@ -18,7 +18,7 @@ def summary(done: Collected, root: Path) -> str:
 def _lines(done: Collected, root: Path) -> Iterator[str]:
     counts = Counter(done.outcomes.values())
     source = f" from {done.lms}" * bool(done.lms) + f", with {done.sheet}" * bool(done.sheet)
-    tally = ", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome if counts[outcome])
+    tally = ", ".join(f"{counts[outcome]:,} {outcome}" for outcome in Outcome if counts[outcome])
     yield (
         f"{done.assignment}: {counted(len(done.outcomes), 'submission')}{source}"
         + f": {tally}" * bool(tally)

@@ -13,7 +13,7 @@ NEEDS = "Student, ID"
 FILE = re.compile(
     r"(?P<prefix>(?:(?P<late_anon>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]{5})"
     r"|(?P<name>[^\s./]*?)_(?P<late>LATE_|late_)?(?P<user>[1-9]\d*))_)"
-    r"(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
+    r"(?:(?P<attachment>[1-9]\d{0,19})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
 )
 ABOUT_THE_STUDENT = {"integrationid", "rootaccount", "section", "notes", "firstname", "lastname"}
 TOTAL = re.compile(r"(current|final|override) (score|points|grade|status)$", re.IGNORECASE)
@@ -43,7 +43,8 @@ def sheet(table: Table, top: int) -> Sheet | None:
     if user is None or name is None:
         return None
     ids = {"number": table.find(top, "SIS User ID"), "login": table.find(top, "SIS Login ID")}
-    rows, points = [], None
+    rows: list[Row] = []
+    points = None
     for row in table.below(top, *range(len(table.rows[top]))):
         full_name = ", ".join(filter(None, [table.cell(row, name), table.cell(row, first)]))
         key = unpadded(read_id(table.cell(row, user)))

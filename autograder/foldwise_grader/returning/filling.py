@@ -1,6 +1,6 @@
 """`foldwise export --into`: the LMS's own grade sheet, with one column filled."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
@@ -13,7 +13,7 @@ from foldwise_grader.collect.strays import held_folder
 from foldwise_grader.course import Course
 from foldwise_grader.errors import FoldwiseError
 from foldwise_grader.lms import open_sheet
-from foldwise_grader.lms.shapes import Column, Row, Sheet
+from foldwise_grader.lms.shapes import PARTICIPANT, Column, Row, Sheet
 from foldwise_grader.lms.tables import Scores
 from foldwise_grader.lms.telling import counted, listing
 from foldwise_grader.lms.values import fold, letters, read_number
@@ -24,6 +24,7 @@ from foldwise_grader.returning.notes import why_no_score
 from foldwise_grader.returning.rows import match_rows, time_gap
 
 NO_STUDENT = "Left as it was, no such student collected"
+NAMESAKE = "Shares a name; collect with --sheet to keep them apart over the term"
 NO_ROW = "Handed in, but matched to no row"
 
 
@@ -75,6 +76,14 @@ def fill_sheet(
             filled.lists[NO_STUDENT].append(
                 f"{row.person.name or row.person.key} (row {row.index + 1})".strip()
             )
+    names = Counter(
+        letters(person) for person in {row.person.key: row.person.name for row in sheet.rows}.values()
+    )
+    for row in sheet.rows:
+        student = roster.students.get(students.get(row.index, ""))
+        by_name_alone = student and row.person.handle == PARTICIPANT and not student.first("email")
+        if student and by_name_alone and row.person.name and names[letters(row.person.name)] > 1:
+            filled.lists[NAMESAKE].append(student.id)
     placed = set(students.values())
     for name, result in results.students.items():
         if result.status != Status.MISSING and name not in placed:

@@ -8,6 +8,7 @@ from foldwise_grader.collect.roster import Roster, Student, doubt_about
 from foldwise_grader.course import Course
 from foldwise_grader.errors import FoldwiseError
 from foldwise_grader.record import Result, Results, Status, read_results
+from foldwise_grader.record.submissions import submission_digest
 
 LATE = Text("{lms} marks it late.", "{lms} では期限後の提出です。")
 DRAFT = Text("{lms} has it as a draft.", "{lms} では下書きのままです。")
@@ -26,6 +27,13 @@ def with_lms_notes(course: Course, results: Results) -> Results:
         raise FoldwiseError(
             f"`foldwise collect {results.assignment}` was stopped part-way. Run it again first; nothing is lost."
         )
+    for name, receipt in receipts.students.items():
+        if (
+            receipt.refused
+            and [submission_digest(course.folder("submitted", results.assignment, name))]
+            != receipt.digests[-1:]
+        ):
+            receipt.refused, receipt.incomplete = [], False  # the instructor has seen to the folder
     students = {
         name: _noted(result, receipts.students.get(name, Receipt()), roster.students.get(name, Student(name)))
         for name, result in results.students.items()

@@ -152,3 +152,11 @@ def test_with_worksheets_a_term_of_namesakes_and_absences_keeps_everyone_whole(c
         assert all(f'"# {name[1:]}"'.encode() in work for work, name in owners(course, assignment).items())
         assert len(handed_in(course, assignment)) == 7
     assert len(Roster(course).students) == 10
+
+
+def test_an_address_goes_with_the_work_that_is_split_off(course):
+    take(course, from_moodle((TWIN, 501, A)))
+    take(course, from_moodle((TWIN, 601, B)), TWO, sheet=worksheet((TWIN, 601, "b@x.edu")))
+    identify(course, "Taro_Yamada", "b", TWO)
+    take(course, from_moodle((TWIN, 701, C)), THREE, sheet=worksheet((TWIN, 701, "b@x.edu")))
+    assert (owners(course, ONE), owners(course, THREE)) == ({A: "Taro_Yamada"}, {C: "b"})

@@ -155,6 +155,7 @@ def test_moodle_namesakes_get_their_own_scores_scaled_aloud(course, language):
     assert column(data, 4) == ["1.13", "33.33", "", ""]
     assert "Scaled from a maximum of 10 to Moodle's maximum of 100" in said
     assert "would ignore (1): Ann_Roe with 110" in said and "Bo (row 5)" in said
+    assert "apart over the term (2)" in said
     data, said = fill(course, scores, sheet, scale=False)
     assert column(data, 4) == ["0.11", "3.33", "11", ""] and "Not scaled" in said
 
@@ -217,6 +218,8 @@ def test_notes_show_the_late_flag_and_hold_back_a_score_that_may_be_short(course
     noted = with_lms_notes(course, results).students
     assert [result.status for result in noted.values()] == ["graded", "review", "graded"]
     assert noted["a_1"].note == "Canvas marks it late." and "w.7z was left unopened" in noted["c_3"].note
+    (course.folder("submitted", ONE, "b_2") / "w.7z").unlink()
+    assert with_lms_notes(course, results).students["b_2"].status == "graded"
     save_receipts(course, ONE, replace(read_receipts(course, ONE), unfinished=True))
     with pytest.raises(FoldwiseError, match="stopped part-way"):
         with_lms_notes(course, results)
