@@ -114,7 +114,7 @@ r"""
 # %%
 if check.ready("normal_log_loss"):
     for claimed in [1.6 / 3, 1.6, 1.6 * 3]:
-        loss = np.squeeze(normal_log_loss(y, least_squares.fittedvalues, claimed))
+        loss = np.squeeze(normal_log_loss(y.copy(), least_squares.predict(), claimed))
         print(f"sigma = {claimed:.2f}: loss {loss:.3f}")
     print(f"statsmodels, minus the log-likelihood over N: {-least_squares.llf / 10:.3f}")
 
@@ -185,7 +185,7 @@ left.set(xlabel="dose x", ylabel="y", title="Forty draws of the line")
 left.legend(loc="lower right")
 right.plot(heights, bells[:, :40], color="C0", alpha=0.25, linewidth=1)
 right.plot(heights, bells.mean(axis=1), color="C3", linewidth=3, label="mean of all 4,000")
-right.set(xlabel="y", ylabel="density", title="Their predictions at x = 24")
+right.set(xlabel="y", ylabel="density", ylim=(0, 0.38), title="Their predictions at x = 24")
 right.legend(loc="upper right")
 plt.show()
 
@@ -354,9 +354,15 @@ $S \times N$ の配列を受け取り、$N$ 個の $\text{lppd}_i$ を返す `po
 # %% role="exercise"
 from foldwise.reference import pointwise_lppd
 
+
 # %%
+def flat(values):
+    """A flat array, whatever container your function returns."""
+    return pd.DataFrame(values).to_numpy().ravel()
+
+
 if check.ready("pointwise_lppd"):
-    lppd = np.ravel(list(pointwise_lppd(log_lik)))
+    lppd = flat(pointwise_lppd(log_lik.copy()))
     print(f"loss from your lppd: {-lppd.mean():.2f}")
     print(f"from the model:      {-posterior.log_predictive(data).mean():.2f}")
 
@@ -432,16 +438,16 @@ r"""
 
 # %%
 if check.ready("waic_loss"):
-    print(f"yours: {np.squeeze(waic_loss(log_lik)):.3f}, R: {45.57 / (2 * 10):.3f}")
+    print(f"yours: {np.squeeze(waic_loss(log_lik.copy())):.3f}, R: {45.57 / (2 * 10):.3f}")
 
 # %% role="claims"
 # R's loo 2.9.0 gave a loss of 2.278447; tests/lib/models/stan/results.json has the run.
 assert round(2.278447 * 20, 2) == 45.57 and abs(waic_loss(log_lik) - 2.278447) < 0.01
-assert round(waic_loss(log_lik), 2) == 2.27 and round(log_lik.var(axis=0, ddof=1).sum()) == 3
+assert round(waic_loss(log_lik), 3) == 2.275 and round(log_lik.var(axis=0, ddof=1).sum()) == 3
 
 # %% [markdown] lang="en"
 r"""
-The two agree up to the luck of the draws. WAIC has moved the estimate from 1.99 to 2.27, by charging for about three
+The two agree up to the luck of the draws. WAIC has moved the estimate from 1.99 to 2.275, by charging for about three
 parameters.
 
 ## Leave one out, with and without refitting
@@ -450,9 +456,9 @@ The direct cure for a training score is Lesson 5's: fit without observation $i$,
 fits here, and for this model a formula gives the exact result as well.
 """
 
-# %% [markdown] lang="ja" translates="c5fc3993"
+# %% [markdown] lang="ja" translates="a1495789"
 r"""
-両者は、乱数によるゆらぎの範囲で一致します。WAIC はパラメータ約 3 個分の罰則を課して、推定値を 1.99 から 2.27 に修正しました。
+両者は、乱数によるゆらぎの範囲で一致します。WAIC はパラメータ約 3 個分の罰則を課して、推定値を 1.99 から 2.275 に修正しました。
 
 ## 一つ抜き：当てはめ直す方法と、直さない方法
 
@@ -524,7 +530,7 @@ r"""
 if check.ready("pointwise_is_elpd"):
     ratios = np.sort(np.exp(-log_lik), axis=0)
     by_dose = pd.DataFrame({"exact elpd": exact}, index=pd.Index(x, name="dose"))
-    by_dose["IS elpd"] = np.ravel(list(pointwise_is_elpd(log_lik)))
+    by_dose["IS elpd"] = flat(pointwise_is_elpd(log_lik.copy()))
     by_dose["weight of top 10"] = ratios[-10:].sum(axis=0) / ratios.sum(axis=0)
     display(by_dose.T.round(2))
 
@@ -589,7 +595,7 @@ r"""
 
 # %%
 def psis_arrays(matrix):
-    return [np.ravel(list(part)) for part in pointwise_psis_elpd(matrix)]
+    return [flat(part) for part in pointwise_psis_elpd(matrix.copy())]
 
 
 if check.ready("pointwise_is_elpd", "pointwise_psis_elpd"):
@@ -597,7 +603,7 @@ if check.ready("pointwise_is_elpd", "pointwise_psis_elpd"):
     for seed in range(50):
         matrix = line.fit(data, draws=40_000, rng=seed).log_lik()
         elpd, k = psis_arrays(matrix)
-        runs.loc[seed] = [-np.mean(list(pointwise_is_elpd(matrix))), -elpd.mean()]
+        runs.loc[seed] = [-flat(pointwise_is_elpd(matrix)).mean(), -elpd.mean()]
         ks.append(k)
 
     fig, (left, right) = plt.subplots(1, 2, figsize=(10, 3.6))
@@ -649,7 +655,7 @@ assert abs(waic_loss(log_lik) - ge) < abs(-exact.mean() - ge)
 # %% [markdown] lang="en"
 r"""
 Two refits, not ten, bring us within 0.01 of exact LOO. Bear in mind that exact LOO is itself only an estimate of the
-GE, 2.16, and that here WAIC's 2.27 came closer. One data set cannot tell us whether that was luck.
+GE, 2.16, and that here WAIC's 2.275 came closer. One data set cannot tell us whether that was luck.
 
 ## What sets off the alarm?
 
@@ -657,9 +663,9 @@ Here are points that do follow a line, and one more that you control. Move it ba
 middle (`position` 5) or far out (20), and add more points. When does PSIS part from the exact value?
 """
 
-# %% [markdown] lang="ja" translates="cb454f72"
+# %% [markdown] lang="ja" translates="59b2ea92"
 r"""
-10 回ではなく 2 回の当てはめ直しで、厳密な LOO との差は 0.01 以内になりました。ただし、厳密な LOO も汎化誤差 2.16 の推定値にすぎず、ここでは WAIC の 2.27 のほうが近かったことを忘れないでください。それが偶然かどうかは、1 組のデータではわかりません。
+10 回ではなく 2 回の当てはめ直しで、厳密な LOO との差は 0.01 以内になりました。ただし、厳密な LOO も汎化誤差 2.16 の推定値にすぎず、ここでは WAIC の 2.275 のほうが近かったことを忘れないでください。それが偶然かどうかは、1 組のデータではわかりません。
 
 ## 警報が鳴るのはどんなときか
 

@@ -20,7 +20,7 @@ def cases(rng: np.random.Generator) -> list[Case]:
                 a=rng.normal(2, 2, draws).round(1),
                 b=rng.normal(1, 0.5, draws).round(1),
                 sigma=rng.uniform(2, 5, draws).round(1),
-                notes={"draws": draws, "n": n},
+                notes={"draws": draws, "columns": n},
             )
         )
     return made
@@ -69,13 +69,7 @@ _right = _with_density(normal_log_density)
 
 @exercise.mistake(
     38,
-    name=Text("Matrix transposed", "行と列が逆"),
-    seen=Text("rows and columns are swapped.", "行と列が入れ替わっています。"),
-    advice=Text(
-        "The values are right, but the later formulas, like R's loo, take a row to be a draw. With {draws} "
-        "draws and {n} observations the shape should be ({draws}, {n}).",
-        "値は合っていますが、このあとの式も R の loo も、行を事後サンプルとみなします。サンプルが {draws} 個、観測が {n} 個なら、形は ({draws}, {n}) です。",
-    ),
+    **shared.TRANSPOSED,
 )
 def transposed(*arguments: np.ndarray) -> np.ndarray:
     return _right(*arguments).T
@@ -88,16 +82,7 @@ def summed_over_observations(*arguments: np.ndarray) -> np.ndarray:
 
 @exercise.mistake(
     44,
-    name=Text("Posterior mean plugged in", "事後平均の代入"),
-    seen=Text(
-        "the draws of one or more parameters are replaced by their mean.",
-        "パラメータの一部または全部について、事後サンプルをその平均で置き換えています。",
-    ),
-    advice=Text(
-        "That throws away uncertainty about the parameters, which is just what WAIC and leave-one-out measure. "
-        "Give each row its own a, b and sigma.",
-        "これではパラメータの不確かさが失われます。WAIC や LOO が測るのは、まさにその不確かさです。行ごとに、そのサンプルの a、b、sigma を使ってください。",
-    ),
+    **shared.PLUG_IN,
     also=[
         lambda x, y, a, b, sigma: _right(x, y, _flat(a), _flat(b), _flat(sigma))[0],
         lambda x, y, a, b, sigma: _right(x, y, a, b, _flat(sigma)),

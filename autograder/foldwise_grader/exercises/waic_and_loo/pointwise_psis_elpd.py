@@ -16,12 +16,8 @@ Pair = tuple[Any, Any]
 
 
 def cases(rng: np.random.Generator) -> list[Case]:
-    made = []
-    # 21 draws are the fewest whose tail is smoothed. No values are tied, since ties can defeat the fit.
-    for draws, n in [(21, 2), (between(rng, 30, 40), between(rng, 3, 4))]:
-        gaps = np.round(0.01 + rng.exponential(1, (draws, n)) / np.arange(draws, 0, -1)[:, None], 2)
-        made.append(Case(log_lik=rng.permuted(-1 - gaps.cumsum(axis=0), axis=0).round(2)))
-    return made
+    shapes = [(shared.FEWEST_SMOOTHED, 2), (between(rng, 30, 40), between(rng, 3, 4))]
+    return [Case(log_lik=shared.untied_log_lik(rng, *shape)) for shape in shapes]
 
 
 exercise = Exercise(
@@ -106,13 +102,7 @@ def not_smoothed(log_lik: np.ndarray) -> Pair:
 
 @exercise.mistake(
     37,
-    name=Text("Dividing by S twice", "S で二重に割っている"),
-    seen=Text("every elpd is too low by log S.", "どの elpd も log S だけ小さくなっています。"),
-    advice=Text(
-        "The weights from `smooth` sum to 1, so the weighted sum is already a mean. Do not divide by the "
-        "number of draws again.",
-        "`smooth` の重みは和が 1 なので、重みつきの和はすでに平均です。さらにサンプル数で割らないでください。",
-    ),
+    **shared.DIVIDED_TWICE,
 )
 def off_by_log_s(log_lik: np.ndarray) -> Pair:
     elpd, pareto_k = _right(log_lik)

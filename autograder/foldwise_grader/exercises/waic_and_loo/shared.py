@@ -10,6 +10,7 @@ from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, between
 
 HALF_LOG_TWO_PI = np.log(2 * np.pi) / 2
+FEWEST_SMOOTHED = 21  # draws; with fewer, the tail is too short to fit
 
 
 def normal_log_density(errors: np.ndarray, sigma: np.ndarray | float) -> np.ndarray:
@@ -51,6 +52,12 @@ def matrix_cases(rng: np.random.Generator) -> list[Case]:
     shapes = [(3, 2), (between(rng, 7, 9), between(rng, 3, 5)), (between(rng, 5, 6), 3)]
     tiny, usual, remote = (-(0.5 + rng.gamma(2, 1.2, shape)) for shape in shapes)
     return [Case(log_lik=tiny.round(1)), Case(log_lik=usual.round(2)), Case(log_lik=(remote - 1000).round(2))]
+
+
+def untied_log_lik(rng: np.random.Generator, draws: int, columns: int) -> np.ndarray:
+    """Rounded values with no ties in a column, since ties can defeat the fit of the tail."""
+    gaps = np.round(0.01 + rng.exponential(1, (draws, columns)) / np.arange(draws, 0, -1)[:, None], 2)
+    return rng.permuted(-1 - gaps.cumsum(axis=0), axis=0).round(2)
 
 
 class Message(TypedDict):
@@ -183,5 +190,35 @@ UNIFORM = Message(
         "come out below the lppd. Multiply each likelihood by its weight before you add them.",
         "事後サンプルはその観測をすでに見ており、それを忘れさせるのが重みです。一つ抜きの値は lppd より小さくなるはずです。"
         "各尤度に重みを掛けてから足してください。",
+    ),
+)
+TRANSPOSED = Message(
+    name=Text("Matrix transposed", "行と列が逆"),
+    seen=Text("rows and columns are swapped.", "行と列が入れ替わっています。"),
+    advice=Text(
+        "The values are right, but the later formulas, like R's loo, take a row to be a draw. With {draws} "
+        "draws the shape should be ({draws}, {columns}).",
+        "値は合っていますが、このあとの式も R の loo も、行を事後サンプルとみなします。サンプルが {draws} 個のこの例では、形は ({draws}, {columns}) です。",
+    ),
+)
+PLUG_IN = Message(
+    name=Text("Posterior mean plugged in", "事後平均の代入"),
+    seen=Text(
+        "the draws of one or more parameters are replaced by their mean.",
+        "パラメータの一部または全部について、事後サンプルをその平均で置き換えています。",
+    ),
+    advice=Text(
+        "That throws away uncertainty about the parameters, which is just what WAIC and leave-one-out measure. "
+        "Give each row its own draw of every parameter.",
+        "これではパラメータの不確かさが失われます。WAIC や LOO が測るのは、まさにその不確かさです。どのパラメータも、行ごとにそのサンプルの値を使ってください。",
+    ),
+)
+DIVIDED_TWICE = Message(
+    name=Text("Dividing by S twice", "S で二重に割っている"),
+    seen=Text("every elpd is too low by log S.", "どの elpd も log S だけ小さくなっています。"),
+    advice=Text(
+        "The weights from `smooth` sum to 1, so the weighted sum is already a mean. Do not divide by the "
+        "number of draws again.",
+        "`smooth` の重みは和が 1 なので、重みつきの和はすでに平均です。さらにサンプル数で割らないでください。",
     ),
 )

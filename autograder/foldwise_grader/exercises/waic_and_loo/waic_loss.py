@@ -1,4 +1,5 @@
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -49,20 +50,20 @@ def _waic(
     return scale(np.sum(fit(log_lik, average)) - np.sum(penalty(log_lik, ddof)), *log_lik.shape)
 
 
-def _declare(id_: str, catalogue: int, message: shared.Message, *slips: dict[str, Answer]) -> None:
+def _declare(id_: str, catalogue: int, message: shared.Message, *slips: dict[str, Any]) -> None:
     """A slip replaces steps of `_waic`. It is named with either variance, and whether or not it underflows."""
-    first, *others = (
+    forms: list[Answer] = [
         partial(_waic, average=average, ddof=ddof, **slip)
         for slip in slips
         for average in (log_mean_exp, log_mean_exp_directly)
         for ddof in (1, 0)
-    )
+    ]
 
     def mistake(log_lik: np.ndarray) -> float:
-        return first(log_lik)
+        return forms[0](log_lik)
 
     mistake.__name__ = id_
-    exercise.mistake(catalogue, **message, also=others)(mistake)
+    exercise.mistake(catalogue, **message, also=forms[1:])(mistake)
 
 
 @exercise.variant
