@@ -17,6 +17,7 @@ UNITS = {
     "weeks": ("w", "week", "weeks", "週", "週間"),
 }
 AMOUNT = re.compile(r"(\d{1,5}(?:[.,]\d+)?) *([^\d\s.,]+) *")
+MONTH = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 LONGEST = timedelta(days=366)
 YEARS = range(2000, 2101)
 
@@ -31,7 +32,8 @@ def moment(typed: str, zone: ZoneInfo, time_of_day: str = "") -> datetime:
     """In UTC."""
     text = re.sub(r"(\d)時(?!\s*\d)", r"\1:00", unicodedata.normalize("NFKC", typed))
     text, midnights = re.subn(r"(?<![\d:+])24:00(:00)?", "00:00", text)
-    has_time = re.search(r"\d:\d|\d時|\d *[ap]\.?m", text, re.IGNORECASE)
+    # A date is three numbers, or two and a month's name.
+    has_time = len(re.findall(r"\d+", text)) + bool(MONTH.search(text)) > 3 or re.search(r"\d[:T]\d", text)
     try:
         time = read_time(text if has_time else f"{text} {time_of_day}") + midnights * DAY
     except (ValueError, OverflowError):
