@@ -29,6 +29,13 @@ from foldwise.reference.fitting import (
     polynomial_predict,
     r_squared,
 )
+from foldwise.reference.groups import (
+    leave_group_out_errors,
+    mean_group_loss,
+    new_group_log_lik,
+    pointwise_logo_elpd,
+    whole_group_log_lik,
+)
 from foldwise.reference.holdout import (
     choose_and_test,
     holdout_error,
@@ -45,6 +52,13 @@ from foldwise.reference.log_score import (
     waic_loss,
 )
 from foldwise.reference.loocv import leverages, loo_errors, loo_shortcut, loocv_by_degree
+from foldwise.reference.nested import (
+    baseline_errors,
+    folds_by_subject,
+    nested_cv,
+    repaired_predictions,
+    subject_mean_and_se,
+)
 from foldwise.reference.time_series import (
     choose_lag_order,
     lag_matrix,

@@ -1,0 +1,56 @@
+"""From a table to the arrays that a learner takes. Nothing here learns from the data, so nothing leaks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+MIN_ROWS, MIN_SUBJECTS = 20, 5
+
+
+@dataclass(frozen=True)
+class Problem:
+    X: np.ndarray  # NaN where a value is missing; text is numbered, ready for one-hot encoding
+    y: np.ndarray
+    subjects: np.ndarray
+    is_text: np.ndarray  # one flag for each column of X
+    summary: str
+
+
+def as_problem(
+    table: pd.DataFrame, target: str, subject: str | None = None, ignore: Sequence[str] = ()
+) -> Problem:
+    """Predict `target` from every column but `subject` and those in `ignore`.
+
+    Without `subject`, each row is a subject of its own. Rows that lack the target or the subject are left out.
+    """
+    required = [target] if subject is None else [target, subject]
+    set_aside = [*required, *([ignore] if isinstance(ignore, str) else ignore)]
+    for name in set_aside:
+        if name not in table.columns:
+            raise ValueError(f"There is no column {name!r}. The columns are {list(table.columns)!r:.300}.")
+    if not pd.api.types.is_numeric_dtype(table[target]):
+        raise ValueError(f"The target must be a number, but {target!r} holds {table[target].iloc[0]!r}.")
+    rows = table.dropna(subset=required)
+    subjects = np.arange(len(rows)) if subject is None else pd.factorize(rows[subject])[0]
+    n_subjects = len(np.unique(subjects))
+    if len(rows) < MIN_ROWS or n_subjects < MIN_SUBJECTS:
+        raise ValueError(
+            f"At least {MIN_ROWS} rows and {MIN_SUBJECTS} subjects are needed, "
+            f"but there are {len(rows)} usable rows and {n_subjects} subjects."
+        )
+    predictors = rows.drop(columns=set_aside)
+    if predictors.empty:
+        raise ValueError(f"No column is left to predict from, once {set_aside} are set aside.")
+
+    text = predictors.select_dtypes(exclude=["number", "bool"]).columns
+    is_text = predictors.columns.isin(text)
+    summary = (
+        f"{len(rows)} rows from {n_subjects} subjects; {len(table) - len(rows)} rows left out for lack of "
+        f"{' or '.join(required)}.\nNumbers: {list(predictors.columns[~is_text])!r:.300}\n"
+        f"Categories: {list(text)!r:.300}"
+    )
+    for name in text:
+        predictors[name] = pd.factorize(predictors[name])[0]
+    return Problem(predictors.to_numpy(float), rows[target].to_numpy(float), subjects, is_text, summary)
