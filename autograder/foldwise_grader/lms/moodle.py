@@ -14,9 +14,7 @@ NAME = "Moodle"
 NEEDS = "Identifier, Grade or ID, 評点"
 
 # A folder, with a last underscore before Moodle 4.1, or a file whose own name follows.
-ENTRY = re.compile(
-    r"(?P<prefix>(?P<name>.*?)_(?P<number>\d+)_assignsubmission_)[a-z]+(?P<end>_(?P<file>.*))?"
-)
+ENTRY = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+(?P<end>_(?P<file>.*))?")
 HIDDEN_NAME = re.compile(r"(participant|参加者)\d*")  # under anonymous submissions
 ROW_STARTS = (b"participant", "参加者".encode(), "参加者".encode("cp932"))
 LATE = re.compile(r"\blate\b|遅く提出|遅れ")
@@ -28,8 +26,9 @@ def claim(name: str) -> Claim | None:
     if not (found := ENTRY.fullmatch(name)):
         return None
     person = Person(_shown(found["name"]), {PARTICIPANT: unpadded(found["number"])}, PARTICIPANT)
-    # Answer in the layout that the site itself wrote.
-    feedback = f"{found['prefix']}file{'_' if found['file'] else (found['end'] or '') + '/'}"
+    # Answer in the layout that the site itself wrote. The import takes the name to end at the first underscore.
+    end = "_" if found["file"] else f"{found['end'] or ''}/"
+    feedback = f"{found['name'].replace('_', ' ')}_{found['number']}_assignsubmission_file{end}"
     return Claim(person, found["file"] or "", feedback)
 
 

@@ -224,3 +224,9 @@ def test_an_unzipped_download_is_the_same_as_its_zip(course, tmp_path):
     take(course, tmp_path / "in")
     assert "2 unchanged" in take(course, before)
     assert tree(tmp_path / "in") == before
+
+
+def test_a_name_with_an_underscore_is_returned_as_moodle_can_read_it(course):
+    take(course, from_moodle(("s_12 Ann Roe", 501, A)))
+    [receipt] = read_receipts(course, ONE).students.values()
+    assert receipt.feedback_name == "s 12 Ann Roe_501_assignsubmission_file/"
