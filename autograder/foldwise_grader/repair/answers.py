@@ -29,9 +29,9 @@ GATHERED = Text(
     "解答 `{name}` を、解答欄の位置にあるセルからまとめました。",
 )
 RIVALS = Text(
-    "There are {count} different versions of the answer `{name}`. The one in its answer cell was graded; "
-    "the others are kept as the student's own cells.",
-    "解答 `{name}` に内容の異なる版が {count} つあります。解答セルにあるものを採点し、ほかは追加のセルとして残しました。",
+    "There are {count} different versions of the answer `{name}`. "
+    "The last one above its test was graded or, with none there, the first below.",
+    "解答 `{name}` に内容の異なる版が {count} 通りあります。テストより上にある最後の版（なければ下にある最初の版）を採点しました。",
 )
 
 

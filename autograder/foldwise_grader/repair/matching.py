@@ -155,7 +155,7 @@ def _cut(cell: Piece, lost: dict[str, list[tuple[Slot, list[str]]]]) -> Iterator
             if filled[at : at + len(wanted)] == wanted:
                 yield from rest(start, at)
                 text = "\n".join(lines[numbers[at] : numbers[at + len(wanted) - 1] + 1])
-                yield Piece(text, slot.cell.cell_type)
+                yield Piece(text, slot.cell.cell_type, slot if cell.label is slot else None)
                 start = at = at + len(wanted)
                 break
         else:

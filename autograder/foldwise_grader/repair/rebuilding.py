@@ -15,7 +15,10 @@ from foldwise_grader.repair.reading import language_of, prose_language
 from foldwise_grader.repair.running_order import Row, mend_running_order
 from foldwise_grader.stages import MasterNotebook, Origin, Repaired
 
-UNMERGED = Text("Separated cells that had been merged.", "結合されていたセルを分けました。")
+UNMERGED = Text(
+    "Separated the assignment's cells from what had been merged or typed into them.",
+    "課題のセルに結合または追記されていた内容を、別のセルに分けました。",
+)
 REORDERED = Text("Put the cells back in their order.", "セルを元の順序に戻しました。")
 RELABELLED = Text("Restored the cells' grading metadata.", "セルの採点用メタデータを復元しました。")
 PUT_BACK = Text("Put back deleted cells: {names}.", "削除されていたセルを戻しました：{names}。")

@@ -29,7 +29,7 @@ def test_right_work_passes_under_any_name_with_its_own_module(tmp_path):
     assert "5 問中 5 問正解" in result.output
 
 
-def test_a_loop_or_fitting_the_visible_cases_costs_one_exercise_each(tmp_path):
+def test_a_loop_a_syntax_error_or_fitting_the_visible_cases_costs_one_exercise_each(tmp_path):
     notebook = answered_notebook(FIRST)
     cells = answer_cells(notebook)
     cells["r_squared"].source = "def r_squared(y, y_pred):\n    while True:\n        pass"
@@ -40,10 +40,11 @@ def test_a_loop_or_fitting_the_visible_cases_costs_one_exercise_each(tmp_path):
     ].source += (
         f"\ndef mse(y, y_pred, right=mse):\n    return right(y, y_pred) if float(sum(y)) in {seen} else 0.5"
     )
+    cells["polynomial_features"].source = "def polynomial_features(x, degree)\n    return x"
     nbformat.write(notebook, tmp_path / "a.ipynb")
     result = run("check", tmp_path / "a.ipynb", "--seconds", 3)
     assert result.exit_code == 1
-    for words in ("more than 3 seconds", "not on new data", "3 of 5 exercises correct"):
+    for words in ("more than 3 seconds", "not on new data", "SyntaxError", "2 of 5 exercises correct"):
         assert words in result.output
 
 
