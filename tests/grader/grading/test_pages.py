@@ -66,9 +66,14 @@ def japanese_notebook_with_scripts():
     ]
     bundles.append({"application/javascript": RUN})
     outputs = f"print({ACTIVE!r})\nfor bundle in {bundles!r}:\n    display(bundle, raw=True)"
-    outputs += "\nplt.plot([1, 2]);"
+    outputs += "\nplt.plot([1, 2])\nplt.show()"
     notebook.cells.insert(0, new_markdown_cell("# written_1"))
-    notebook.cells += [new_code_cell(outputs), new_raw_cell(ACTIVE), new_markdown_cell(ACTIVE)]
+    notebook.cells += [
+        new_code_cell(outputs),
+        new_code_cell("plt.plot([2, 1]);"),
+        new_raw_cell(ACTIVE),
+        new_markdown_cell(ACTIVE),
+    ]
     return notebook
 
 
@@ -114,7 +119,7 @@ def test_feedback_is_self_contained_inert_and_in_the_students_language(marked_cl
     tab.goto(path.as_uri())
     assert_inert(tab)
     assert (stopped, tab.locator("script").count()) == ([], 0)
-    assert tab.evaluate("[...document.images].filter(image => image.naturalWidth > 300).length") == 1
+    assert tab.evaluate("[...document.images].filter(image => image.naturalWidth > 300).length") >= 1
     mistake = grade(marked_class, LESSON).results.students["yui"].cells[LESSON, "mse"].verdict
     assert mistake.mistake
     expect(tab.locator(".scores")).to_contain_text(mistake.headline.ja.replace("`", ""))
@@ -124,6 +129,10 @@ def test_feedback_is_self_contained_inert_and_in_the_students_language(marked_cl
     assert "plt.subplots" not in tab.inner_text("body")  # the narrative
     for secret in ("HIDDEN", "foldwise_grader", "解答例", "Rubric", marked_class.secret_path.read_text()):
         assert secret not in tab.content()
+
+
+def test_a_figure_reaches_feedback_without_plt_show(marked_class):
+    assert page(marked_class, "yui", LESSON).count('alt="図"') == 2
 
 
 @contextmanager

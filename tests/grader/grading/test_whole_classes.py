@@ -14,7 +14,7 @@ import nbgrader
 import pytest
 
 from foldwise_grader import bundle
-from foldwise_grader.course import CONFIG, Course
+from foldwise_grader.course import Course
 from foldwise_grader.new_course import init_course
 from foldwise_grader.record import read_results
 from foldwise_grader.record.database import put_alembic_on_path
@@ -91,7 +91,6 @@ def test_nbgraders_example_course_gets_stocks_scores(tmp_path):
     course = Course(tmp_path)
     for step in ("source", "submitted"):
         shutil.copytree(EXAMPLE / step, tmp_path / step)
-    (tmp_path / CONFIG).touch()
     put_alembic_on_path()
     stock = (
         "from nbgrader.apps import NbGraderAPI as API; api = API(); "
