@@ -1,0 +1,63 @@
+import copy
+
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_sklearn(learner, X, y, groups):
+    from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+
+    return (cross_val_predict(learner, X, y, groups=groups, cv=LeaveOneGroupOut()) - y) ** 2
+
+
+def right_one_fit_for_each_row(learner, X, y, groups):
+    for i in range(len(y)):
+        others = [j for j in range(len(y)) if groups[j] != groups[i]]
+        yield (y[i] - learner.fit(X[others], y[others]).predict(X[[i]])) ** 2
+
+
+def right_predicts_everything_and_refits(learner, X, y, groups):
+    fits = {g: copy.deepcopy(learner).fit(X[groups != g], y[groups != g]).predict(X) for g in set(groups)}
+    learner.fit(X, y)
+    return pd.Series([(fits[g][i] - y[i]) ** 2 for i, g in enumerate(groups)])
+
+
+@diagnosed("one_row_out")
+def wrong_lesson_5(learner, X, y, groups):
+    errors = []
+    for i in range(len(y)):
+        learner.fit(np.delete(X, i, axis=0), np.delete(y, i))
+        errors.append((y[i] - learner.predict(X[i : i + 1])[0]) ** 2)
+    return errors
+
+
+@diagnosed("groups_split")
+def wrong_groups_ignored_by_kfold(learner, X, y, groups):
+    from sklearn.model_selection import cross_val_predict
+
+    return (y - cross_val_predict(learner, X, y, groups=groups, cv=len(set(groups)))) ** 2
+
+
+@diagnosed("group_order")
+def wrong_extends_a_list(learner, X, y, groups):
+    errors = []
+    for g in pd.unique(groups):
+        learner.fit(X[groups != g], y[groups != g])
+        errors.extend((learner.predict(X[groups == g]) - y[groups == g]) ** 2)
+    return errors
+
+
+@diagnosed("per_group")
+def wrong_fold_scores(learner, X, y, groups):
+    errors = []
+    for g in sorted(set(groups)):
+        learner.fit(X[groups != g], y[groups != g])
+        errors.append(np.mean((learner.predict(X[groups == g]) - y[groups == g]) ** 2))
+    return errors
+
+
+@diagnosed(None)
+def wrong_returns_predictions(learner, X, y, groups):
+    return [learner.fit(X[groups != g], y[groups != g]).predict(X)[i] for i, g in enumerate(groups)]

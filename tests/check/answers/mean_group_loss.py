@@ -1,0 +1,46 @@
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from tests.check.simulated import diagnosed
+
+
+def right_groupby(losses, groups):
+    return pd.DataFrame({"loss": losses, "group": groups}).groupby("group").mean().mean()
+
+
+def right_weights(losses, groups):
+    return np.average(losses, weights=1 / np.bincount(groups)[groups])
+
+
+def right_dict(losses, groups):
+    members = defaultdict(list)
+    for loss, group in zip(losses, groups, strict=True):
+        members[group].append(loss)
+    return sum(sum(some) / len(some) for some in members.values()) / len(members)
+
+
+@diagnosed("sum_over_groups")
+def wrong_as_in_the_post(losses, groups):
+    return pd.Series(losses).groupby(groups).mean().sum()
+
+
+@diagnosed("mean_over_rows")
+def wrong_transform(losses, groups):
+    return pd.Series(losses).groupby(groups).transform("mean").mean()
+
+
+@diagnosed("sum_within_groups")
+def wrong_totals(losses, groups):
+    return pd.Series(losses).groupby(groups).sum().mean()
+
+
+@diagnosed("wrong_count")
+def wrong_len_of_groups(losses, groups):
+    return sum(np.mean(losses[groups == group]) for group in set(groups)) / len(groups)
+
+
+@diagnosed(None)
+def wrong_largest_in_each_group(losses, groups):
+    return pd.Series(losses).groupby(groups).max().max()

@@ -1,0 +1,56 @@
+import numpy as np
+import pandas as pd
+from scipy.special import logsumexp
+
+from foldwise.psis import smooth
+from tests.check.simulated import diagnosed
+
+
+def right_group_by_group(log_lik, group_log_lik, groups):
+    elpd, shapes = np.zeros(len(groups)), []
+    for g, column in enumerate(group_log_lik.T):
+        log_weights, k = smooth(-column)
+        elpd[groups == g] = np.log(np.exp(log_weights) @ np.exp(log_lik[:, groups == g]))
+        shapes.append(k)
+    return elpd, shapes
+
+
+def right_expands_first(log_lik, group_log_lik, groups):
+    log_weights, k = smooth(-group_log_lik[:, groups])
+    log_lik += log_weights
+    return pd.Series(logsumexp(log_lik, axis=0)), k
+
+
+def right_generator(log_lik, group_log_lik, groups):
+    log_weights, k = smooth(-group_log_lik)
+    return [(logsumexp(log_weights[:, g] + log_lik[:, i]) for i, g in enumerate(groups)), k]
+
+
+@diagnosed("row_weights")
+def wrong_lesson_6(log_lik, group_log_lik, groups):
+    return logsumexp(smooth(-log_lik)[0] + log_lik, axis=0), smooth(-group_log_lik)[1]
+
+
+@diagnosed("joint_scored")
+def wrong_groups_as_observations(log_lik, group_log_lik, groups):
+    log_weights, k = smooth(-group_log_lik)
+    return np.log(np.exp(log_weights + group_log_lik).sum(axis=0)), k
+
+
+@diagnosed("weights_inverted")
+def wrong_sign(log_lik, group_log_lik, groups):
+    log_weights, k = smooth(group_log_lik[:, groups])
+    return logsumexp(log_weights + log_lik, axis=0), k
+
+
+@diagnosed("group_order")
+def wrong_concatenates(log_lik, group_log_lik, groups):
+    log_weights, k = smooth(-group_log_lik)
+    parts = [logsumexp(log_weights[:, [g]] + log_lik[:, groups == g], axis=0) for g in range(len(k))]
+    return np.concatenate(parts), k
+
+
+@diagnosed(None)
+def wrong_counts_groups_from_one(log_lik, group_log_lik, groups):
+    log_weights, k = smooth(-group_log_lik)
+    return logsumexp(log_weights[:, groups - 1] + log_lik, axis=0), k
