@@ -158,7 +158,7 @@ r"""
 
 # %%
 correlations = columns.corrwith(clinic["fall"]).sort_values(key=abs, ascending=False)
-display(correlations.head(4).round(2).to_frame("correlation with fall").T)
+display(correlations.head(4).round(3).to_frame("correlation with fall").T)
 
 X = columns.drop(columns="top_up").to_numpy()
 _, score["without top_up"] = tune(analyst_predictions, X, y, row_folds)
@@ -253,15 +253,13 @@ def draw_subject_folds(subjects):
 
 
 if check.ready("folds_by_subject"):
-    fig, axes = plt.subplots(1, 2, figsize=(9, 2.6), sharey=True)
+    fig, axes = plt.subplots(1, 2, figsize=(9, 2.8), layout="tight", sharey=True)
     for ax, cut in zip(axes, [row_folds, draw_subject_folds(patients)], strict=True):
-        visits = pd.concat(
-            [pd.DataFrame({"patient": patients[rows], "fold": d + 1}) for d, rows in enumerate(cut)]
-        )
-        counts = visits.query("patient <= 15").value_counts().reset_index()
+        visits = [(patient, d) for d, rows in enumerate(cut, 1) for patient in patients[rows]]
+        counts = pd.DataFrame(visits, columns=["patient", "fold"]).value_counts().reset_index()
         ax.scatter(counts["patient"], counts["fold"], s=45 * counts["count"])
-        ax.set(xlabel="patient", xticks=range(1, 16), yticks=range(1, 6), ylim=(5.6, 0.4))
-    axes[0].set(title="The analyst's folds (larger dot: more visits)", ylabel="fold")
+        ax.set(xlabel="patient", xlim=(0.4, 15.6), xticks=range(1, 16), yticks=range(1, 6))
+    axes[0].set(title="The analyst's folds (larger dot: more visits)", ylabel="fold", ylim=(5.6, 0.4))
     axes[1].set(title="Your folds")
     plt.show()
 
@@ -575,9 +573,8 @@ if check.ready("repaired_predictions", "nested_cv", "baseline_errors", "subject_
     analysts_truth = np.mean((new["fall"] - analysts.predict(new[columns.columns])) ** 2)
 
     fig, ax = plt.subplots(figsize=(7, 3.3))
-    ax.bar_label(
-        ax.barh(list(score), list(score.values()), color=["C1"] * 4 + ["C0"]), fmt="%.1f", label_type="center"
-    )
+    labels = [f"{step}: {mse:.1f}" for step, mse in score.items()]
+    ax.barh(labels, list(score.values()), color=["C1"] * 4 + ["C5"], height=0.65)
     ax.errorbar(score["nested"], 4, xerr=2 * honest.loc["model MSE", "SE"], color="0.15", capsize=4)
     ax.axvline(truth, color="C2", label=f"final model on new patients: {truth:.0f}")
     ax.axvline(honest.loc["baseline MSE", "estimate"], color="0.4", linestyle=":", label="baseline")
@@ -680,10 +677,10 @@ The earlier MSE of 3.7 relied on the top-up dose, which is set after the outcome
 removed that column, held out whole patients, and repeated the choice of markers and settings without them, by nested cross-validation. For a new
 patient we estimate an MSE of 97 (standard error 18), a typical miss of about 10 mmHg. Always predicting the average scores 140, or about 12 mmHg, so
 the gain is 43 (standard error 18): promising, but modest and uncertain. These standard errors rest on 60 patients and are probably too small, and they
-say nothing about other clinics. Before the model guides any dose, we should fix it and test it on newly recruited patients.
+say nothing about other clinics. Before the model guides any dose, we should freeze it and test it on newly recruited patients.
 """
 
-# %% [markdown] lang="ja" translates="99b02152"
+# %% [markdown] lang="ja" translates="50f017f2"
 r"""
 以前の MSE 3.7 は、結果がわかったあとで決まる追加の投与量と、予測する患者自身の別の来院記録に頼った値でした。そこでこの列を除き、患者を丸ごと取り分け、マーカーと設定の選択もその患者を使わずにやり直す、入れ子の交差検証法で評価しました。新しい患者での MSE は 97（標準誤差 18）と推定され、典型的な外れ幅は約 10 mmHg です。常に平均を答えた場合は 140（約 12 mmHg）なので、改善量は 43（標準誤差 18）であり、有望ですが大きくはなく、不確かです。この標準誤差は 60 人に基づくもので、おそらく小さめであり、ほかのクリニックについては何もいえません。投与の判断に使う前に、モデルを固定し、新たに集めた患者で検証すべきです。
 """
