@@ -86,13 +86,16 @@ def _run(
     known = {position: replace(result) for position, result in stopped.items()}
     hidden = sitting.take(again, lambda step: tests.message(step, steps, hidden=True), known) if again else {}
 
-    outcomes = {}
+    outcomes, answer = {}, Result()
     for step in steps:
         first, second = shown[step.position], hidden.get(step.position)
-        if step.kind == "probe":
+        if step.origin is Origin.ANSWER:
+            answer = first
+        elif step.kind == "probe":
             outcomes[step.grade_id] = marks.mark_probe(
-                step, tests.keys[step.grade_id], first, second, sitting.limits
+                step, tests.keys[step.grade_id], answer, first, second, sitting.limits
             )
+            answer = Result()
         elif step.kind == "test":
             outcomes[step.grade_id] = marks.mark_test(
                 step, tests.visible[step.grade_id], first, second or first, sitting.limits

@@ -22,6 +22,7 @@ ON_NEW_DATA = Text(
     "Your code had to be stopped on new data.", "新しいデータでの実行中に、コードを中止しました。"
 )
 FAILED = Text("Not yet: a test failed.", "テストに失敗しました。")
+CELL_FAILS = Text("The answer cell stops with an error.", "解答セルがエラーで停止します。")
 ERROR = Text("The test stopped with an error.", "テストがエラーで停止しました。")
 HIDDEN_FAILED = Verdict(
     Status.WRONG,
@@ -75,7 +76,10 @@ def answered_visible_cases(key: Key, shown: Result) -> bool:
     return len(seen) == key.visible and all(isinstance(one, dict) and "calls" in one for one in seen)
 
 
-def mark_probe(step: Step, key: Key, shown: Result, hidden: Result | None, limits: Limits) -> Outcome:
+def mark_probe(
+    step: Step, key: Key, answer: Result, shown: Result, hidden: Result | None, limits: Limits
+) -> Outcome:
+    """`answer` is what the answer cell did; `shown` and `hidden` are the two probes of its function."""
     if shown.stop:
         return stopped(step, shown.stop, limits)
     # A verdict quotes only visible cases, and those come from a process that saw no others.
@@ -88,8 +92,24 @@ def mark_probe(step: Step, key: Key, shown: Result, hidden: Result | None, limit
         return stopped(step, Stop.OVERSIZED, limits)
     if hidden and hidden.stop and (found == verdict.ONLY_VISIBLE or hidden.stop is Stop.TOTAL_TIME):
         return stopped(step, hidden.stop, limits, ON_NEW_DATA)
+    if found == verdict.undefined(key.id):
+        found = _why_undefined(answer, limits) or found
     broke = found.status is Status.CRASHED or found == verdict.undefined(key.id)
     return Outcome(Mark(step.points if found.right else 0, found), broke=broke)
+
+
+def _why_undefined(answer: Result, limits: Limits) -> Verdict | None:
+    """A cell that fails before it defines its function, as on a syntax error, was still an attempt."""
+    if answer.stop:
+        return Verdict(Status.CRASHED, STOPPED, answer.stop.explain(limits))
+    for output in answer.outputs:
+        match output:
+            case {"output_type": "error", "ename": "NotImplementedError"}:
+                return verdict.UNANSWERED
+            case {"output_type": "error", "ename": str(error), "evalue": str(message)}:
+                text = printable(f"{error[:100]}: {message[:1000]}")
+                return Verdict(Status.CRASHED, CELL_FAILS, evidence=Text(text, text))
+    return None
 
 
 def mark_test(step: Step, visible_source: str, shown: Result, whole: Result, limits: Limits) -> Outcome:

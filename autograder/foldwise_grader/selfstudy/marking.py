@@ -10,14 +10,11 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from foldwise_check.keys import Key, public_keys
-from foldwise_check.text import Text
-from foldwise_check.verdict import UNANSWERED, Status, Verdict, undefined
+from foldwise_check.verdict import UNANSWERED, Verdict
 from foldwise_grader import bundle
 from foldwise_grader.run import Limits, Runner
 from foldwise_grader.selfstudy.work import Work
-from foldwise_grader.stages import Graded, MasterNotebook
-
-CELL_FAILS = Text("The answer cell stops with an error.", "解答セルがエラーで停止します。")
+from foldwise_grader.stages import MasterNotebook
 
 
 @dataclass
@@ -52,7 +49,7 @@ def mark(works: list[Work], limits: Limits, *, fresh: bool) -> Iterator[Marked]:
         if runner is None or not work.answered:
             return Marked(work, [(key, UNANSWERED) for key in own_keys])
         graded = runner.grade(replace(work.repaired, own_files=_files_used(work)))
-        return Marked(work, [(key, _verdict(key, graded)) for key in own_keys])
+        return Marked(work, [(key, graded.marks[key.id].verdict) for key in own_keys])
 
     if not started:
         yield from (marked(work, None) for work in works)
@@ -64,17 +61,6 @@ def mark(works: list[Work], limits: Limits, *, fresh: bool) -> Iterator[Marked]:
             yield from pool.map(lambda work: marked(work, runner), works)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C does not wait for a loop
-
-
-def _verdict(key: Key, graded: Graded) -> Verdict:
-    """A terminal shows no cell outputs, so an error that kept the function from being defined is quoted."""
-    verdict = graded.marks[key.id].verdict
-    for cell in graded.notebook.cells if verdict == undefined(key.id) else ():
-        if cell.metadata.get("nbgrader", {}).get("grade_id") == f"{key.id}_answer":
-            for error in (output for output in cell.outputs if output.output_type == "error"):
-                quoted = f"{error.ename}: {error.evalue}"
-                return Verdict(Status.CRASHED, CELL_FAILS, evidence=Text(quoted, quoted))
-    return verdict
 
 
 def _fresh_keys(work: Work, keys: dict[str, Key]) -> dict[str, Key]:
