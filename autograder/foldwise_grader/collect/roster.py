@@ -105,5 +105,6 @@ class Roster:
 
 def _split(name: str) -> tuple[str, str]:
     """Last and first name. Only a comma tells which is which, so any other name is kept whole."""
-    last, _, first = name.partition(",")
+    # The formgrader writes names into its pages unescaped, and some LMSs let students choose their own.
+    last, _, first = name.replace("<", "＜").replace(">", "＞").partition(",")
     return last.strip(), first.strip()

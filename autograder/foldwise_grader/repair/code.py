@@ -58,7 +58,16 @@ class Statement:
     @property
     def is_placeholder(self) -> bool:
         body = self.node.body if isinstance(self.node, DEFINITIONS) else [self.node]
-        return all(isinstance(line, ast.Pass | ast.Raise) or _is_docstring(line) for line in body)
+        gives_up = [
+            isinstance(line, ast.Raise) and "NotImplementedError" in ast.unparse(line) for line in body
+        ]
+        # Raising some other error can be the whole of an answer, and so can a class with an empty body.
+        if isinstance(self.node, ast.ClassDef) and not any(gives_up):
+            return False
+        return all(
+            stub or isinstance(line, ast.Pass) or _is_docstring(line)
+            for line, stub in zip(body, gives_up, strict=True)
+        )
 
     @cached_property
     def meaning(self) -> tuple[str, ...]:

@@ -160,3 +160,11 @@ def test_an_address_goes_with_the_work_that_is_split_off(course):
     identify(course, "Taro_Yamada", "b", TWO)
     take(course, from_moodle((TWIN, 701, C)), THREE, sheet=worksheet((TWIN, 701, "b@x.edu")))
     assert (owners(course, ONE), owners(course, THREE)) == ({A: "Taro_Yamada"}, {C: "b"})
+
+
+def test_a_name_that_is_markup_reaches_the_formgrader_as_text(course):
+    take(course, from_moodle(("<img src=x onerror=alert(1)>, Eve", 501, A)))
+    with Gradebook(f"sqlite:///{course.gradebook_path}") as gradebook:
+        (student,) = gradebook.students
+        assert (student.last_name, student.first_name) == ("＜img src=x onerror=alert(1)＞", "Eve")
+        assert "<" not in student.id

@@ -298,3 +298,11 @@ def test_no_mixture_of_damage_loses_an_answer(master, tmp_path):
         assert all(form(answer) in form(found[name]) for name, answer in answers.items()), seed
         assert (repaired.language, repaired.doubts) == (language, []), seed
         nbformat.validate(repaired.notebook)
+
+
+@pytest.mark.parametrize(
+    "answer", ["def double(x):\n    raise ValueError(x)", "class double(Exception):\n    pass"]
+)
+def test_an_answer_that_only_raises_or_is_an_empty_class_is_kept(draft, tmp_path, answer):
+    draft["double"].source = answer
+    assert sources(draft.repaired(tmp_path))["double"] == answer

@@ -19,6 +19,9 @@ from .worker import Worker
 
 FIRST_FIGURE = """\
 import matplotlib.pyplot as plt
+# Loading the inline backend turns interactive mode on, which is what shows a figure at the end of a
+# cell. Inside `ioff` that would be undone.
+plt.close(plt.figure())
 with plt.ioff():
     figure, axes = plt.subplots()
     axes.plot([0, 1], [0, 1], "o-", label="line")
