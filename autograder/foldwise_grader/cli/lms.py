@@ -68,6 +68,7 @@ def timezone(
     from foldwise_grader.collect import settings
     from foldwise_grader.collect.receipts import restamp
     from foldwise_grader.course import Course
+    from foldwise_grader.deadlines.commands import after_new_zone
     from foldwise_grader.record.database import sole_writer
 
     course = Course.here()
@@ -78,7 +79,10 @@ def timezone(
     with sole_writer(course):
         settings.save_time_zone(course, zone)
         changed = restamp(course, zone)
+        remarks = after_new_zone(course, zone)
     typer.echo(f"The class's time zone is {zone}. Submission times updated: {changed}.")
+    for remark in remarks:
+        typer.echo(remark)
 
 
 def feedback_zip(

@@ -28,12 +28,12 @@ def mark(
     ] = False,
 ) -> None:
     """Write the written answers to a workbook; run again to read the marks back in."""
-    from foldwise_grader import marking
     from foldwise_grader.course import Course
+    from foldwise_grader.marking import round_trip
 
     course = Course.here()
     name = course.find_assignment(assignment)
-    _say(marking.mark(course, name, file or Path(f"{name}-marks.xlsx"), language, skip_stale=skip_stale))
+    _say(round_trip.mark(course, name, file or Path(f"{name}-marks.xlsx"), language, skip_stale=skip_stale))
 
 
 def deadline(

@@ -19,7 +19,7 @@ from foldwise_grader.deadlines.policy import WHOLE_CLASS, Penalty, for_nbgrader,
 from foldwise_grader.errors import FoldwiseError
 from foldwise_grader.feedback import refresh_feedback
 from foldwise_grader.lms.values import fold
-from foldwise_grader.record import open_gradebook, read_results, rows, sole_writer, transaction
+from foldwise_grader.record import Results, open_gradebook, read_results, rows, sole_writer, transaction
 from foldwise_grader.record.database import create_gradebook
 from foldwise_grader.record.results import number
 from foldwise_grader.record.submissions import TIMESTAMP
@@ -122,6 +122,29 @@ def describe(course: Course, assignment: str | None) -> Iterator[str]:
             yield from _late(course, name)
 
 
+def after_new_zone(course: Course, zone: ZoneInfo) -> list[str]:
+    """The class's zone has changed, and with it the times from the LMS, but no due date."""
+    lines: list[str] = []
+    for name in course.assignments() if course.gradebook_path.exists() else []:
+        with open_gradebook(course) as db:
+            deadline = read_deadline(db, name)
+        if deadline.due and course.submitters(name):
+            _renew(course, name)
+        if deadline.due and deadline.zone != zone:
+            lines.append(
+                f"{name} is still due {deadline.shown(deadline.due)}. To change that: foldwise deadline"
+            )
+    return lines
+
+
+def _renew(course: Course, assignment: str) -> Results:
+    with open_gradebook(course) as db:
+        Writer(course, db, assignment).update_times()
+    results = record_penalties(course, assignment)
+    refresh_feedback(course, results)
+    return results
+
+
 def _late(course: Course, assignment: str) -> Iterator[str]:
     results = read_results(course, assignment).students
     yield from (f"  {name}: {result.lateness.en}" for name, result in results.items() if result.lateness.en)
@@ -141,14 +164,10 @@ def _changing(course: Course, assignments: list[str], lines: list[str]) -> Itera
         before = {
             name: read_results(course, name).students for name in assignments if course.submitters(name)
         }
-        with open_gradebook(course) as db:
-            with transaction(db):
-                yield db
-            for name in before:
-                Writer(course, db, name).update_times()
+        with open_gradebook(course) as db, transaction(db):
+            yield db
         for name, old in before.items():
-            results = record_penalties(course, name)
-            refresh_feedback(course, results)
+            results = _renew(course, name)
             lines += [
                 f"{name}, {student}: penalty {number(old[student].penalty)} -> {number(result.penalty)}."
                 for student, result in results.students.items()

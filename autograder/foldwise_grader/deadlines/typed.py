@@ -18,6 +18,7 @@ UNITS = {
 }
 AMOUNT = re.compile(r"(\d{1,5}(?:[.,]\d+)?) *([^\d\s.,]+) *")
 MONTH = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 LONGEST = timedelta(days=366)
 YEARS = range(2000, 2101)
 
@@ -32,14 +33,18 @@ def moment(typed: str, zone: ZoneInfo, time_of_day: str = "") -> datetime:
     """In UTC."""
     text = re.sub(r"(\d)時(?!\s*\d)", r"\1:00", unicodedata.normalize("NFKC", typed))
     text, midnights = re.subn(r"(?<![\d:+])24:00(:00)?", "00:00", text)
-    # A date is three numbers, or two and a month's name.
-    has_time = len(re.findall(r"\d+", text)) + bool(MONTH.search(text)) > 3 or re.search(r"\d[:T]\d", text)
+    # A date is three numbers, two and a month's name, or eight digits.
+    parts = len(re.findall(r"\d+", text)) + bool(MONTH.search(text)) + 2 * bool(re.search(r"\d{8}", text))
+    has_time = parts > 3 or ":" in text
     try:
         time = read_time(text if has_time else f"{text} {time_of_day}") + midnights * DAY
     except (ValueError, OverflowError):
         raise FoldwiseError(f"{_why_unreadable(typed, text)} Write it like 2027-04-20 17:00.") from None
     if time.year not in YEARS:
         raise FoldwiseError(f"{typed!r} is in the year {time.year}. Is that a slip?")
+    named = re.search("|".join(WEEKDAYS), text.lower())
+    if named and named[0] != WEEKDAYS[(day := time - midnights * DAY).weekday()]:
+        raise FoldwiseError(f"{typed!r} contradicts itself: that date is a {day:%A}.")
     return (time if time.tzinfo else on_the_clock(time, zone)).astimezone(UTC)
 
 

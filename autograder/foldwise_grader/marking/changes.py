@@ -55,10 +55,8 @@ def _why_stale(row: Row, answer: Answer | None, new_mark: bool, new_comment: boo
 
 def _take(changes: Changes, row: Row, answer: Answer, new_mark: bool, new_comment: bool) -> None:
     points = answer.question.cell.points
-    # Outputs may differ from run to run, and a spreadsheet may respell an escape such as _x000D_.
-    shown, expected = (
-        letters(text.partition("→")[0].partition("_x")[0]) for text in (row.answer, answer.text)
-    )
+    # What code printed may differ from run to run.
+    shown, expected = (letters(text.partition("→")[0]) for text in (row.answer, answer.text))
     if shown != expected and "[…]" not in row.answer + answer.text:
         changes.faults.append(
             f"{row.place}: the answer is not the one that belongs to the code. If it was edited, or only some "

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
-from openpyxl.utils.escape import unescape
 
 from foldwise_grader.errors import FoldwiseError
 from foldwise_grader.lms.values import fold, letters, read_number
@@ -38,7 +37,7 @@ def read_rows(path: Path) -> list[Row]:
     sheets = _sheets(path, data_only=False)
     has_formula = any(cell.data_type == "f" for rows in sheets.values() for row in rows for cell in row)
     computed = _sheets(path, data_only=True) if has_formula else sheets
-    found = []
+    found: list[Row] = []
     for title, rows in sheets.items():
         # A formula that no spreadsheet has worked out stays as it was typed.
         merged = [
@@ -100,7 +99,7 @@ def _sheet_rows(path: Path, title: str, rows: list[list[Any]]) -> Iterator[Row]:
 
 
 def _text(value: object) -> str:
-    return "" if value is None else tidy(unescape(str(value)))
+    return "" if value is None else tidy(str(value).replace("_x000D_", "\r").replace("_x005F_", "_"))
 
 
 def _mark(cell: Any) -> tuple[float | None, str]:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections import Counter
 from typing import Any
 from unicodedata import east_asian_width
@@ -67,7 +68,8 @@ def _styles() -> list[NamedStyle]:
 
 def _put(sheet: Any, place: str, text: str, style: str) -> None:
     cell = sheet[place]
-    cell.value, cell.style = tidy(text)[:LONGEST_SHOWN] or None, f"Foldwise {style}"
+    text = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", tidy(text)[:LONGEST_SHOWN])  # else read as an escape
+    cell.value, cell.style = text or None, f"Foldwise {style}"
     if cell.value:
         cell.data_type = "s"  # openpyxl would store "=..." as a formula, and "#N/A" as an error
 

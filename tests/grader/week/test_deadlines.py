@@ -33,7 +33,8 @@ def in_nbgrader(course, student):
     [
         ("2027-04-16 17:00", "2027-04-16 08:00:00"),
         ("2027-04-16 17", "2027-04-16 08:00:00"),
-        ("16 April 2027 5pm", "2027-04-16 08:00:00"),
+        ("20270416 1700", "2027-04-16 08:00:00"),
+        ("Fri 16 April 2027 5pm", "2027-04-16 08:00:00"),
         ("２０２７年４月１６日（金） 17時", "2027-04-16 08:00:00"),
         ("16/04/2027 17:00", "2027-04-16 08:00:00"),
         ("2027/4/5 17:00", "2027-04-05 08:00:00"),
@@ -53,6 +54,7 @@ def test_due_dates_as_people_type_them(text, utc):
     [
         ("04/05/2027 17:00", "either way round"),
         ("April 16 17:00", "no year"),
+        ("Monday 16 April 2027", "is a Friday"),
         ("2027-02-30", "not a date"),
         ("2027-13-01", "not a date"),
         ("2027-04-16 25", "not a date"),
@@ -143,6 +145,11 @@ def test_an_extension_given_before_the_work_follows_the_student(course):
     assert grade(course).results.students["d123"].penalty == 0
     with gradebook(course) as book:
         assert book.find_submission("ps1", "d123").extension == timedelta(days=10)
+
+
+def test_a_new_class_zone_moves_no_due_date_and_says_so(course):
+    run(DUE)
+    assert "ps1 is still due 2027-01-10 23:59 Asia/Tokyo" in run("timezone Europe/Paris")
 
 
 def test_an_unknown_time_is_never_late_until_it_is_given(course):

@@ -135,6 +135,17 @@ def test_a_new_attempt_is_marked_afresh(course, workbook):
     assert "manual mark" not in exported(course)["ann"]["note"] and why(course)[0] == "2"
 
 
+def test_a_comment_from_the_formgrader_survives_the_trip(course):
+    comment = "=1 for `a_x0041_`,\r\n- 2 for the rest "
+    mark(course, "ann", "why", 1, comment)
+    run("mark ps1")
+    with marking() as row:
+        row(ANN)["mark"].value = 2
+    assert "Read 1 mark and 0 comments" in run("mark ps1")
+    with gradebook(course) as book:
+        assert book.find_comment("why", "ps1", "ps1", "ann").manual_comment == comment
+
+
 def test_two_markers_with_rearranged_copies(course, workbook):
     shutil.copy(workbook, "theirs.xlsx")
     with marking() as row:
