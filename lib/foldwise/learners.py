@@ -14,9 +14,9 @@ class SupportsFitPredict(Protocol):
 
 
 def as_columns(X: ArrayLike) -> np.ndarray:
-    """One row per observation; a flat array is a single predictor."""
+    """One row per observation; a flat array, or a lone number, is a single predictor."""
     values = np.asarray(X, dtype=float)
-    return values[:, None] if values.ndim == 1 else values
+    return values.reshape(-1, 1) if values.ndim < 2 else values
 
 
 @dataclass
@@ -51,7 +51,7 @@ class LeastSquares(Regressor):
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        return self.intercept_ + as_columns(X) @ self.coef_
+        return self.intercept_ + _rows_of(len(self.coef_), X) @ self.coef_
 
 
 @dataclass
@@ -81,7 +81,7 @@ class NearestNeighbours(Regressor):
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        distances = (((self.X_ - row) ** 2).sum(axis=1) for row in as_columns(X))
+        distances = (((self.X_ - row) ** 2).sum(axis=1) for row in _rows_of(self.X_.shape[1], X))
         return np.array([self.y_[np.argsort(d, kind="stable")[: self.k]].mean() for d in distances])
 
 
@@ -90,3 +90,13 @@ def _one_predictor(X: ArrayLike) -> np.ndarray:
     if columns.ndim != 2 or columns.shape[1] != 1:
         raise ValueError(f"A polynomial takes one predictor, but X has shape {columns.shape}.")
     return columns[:, 0]
+
+
+def _rows_of(predictors: int, X: ArrayLike) -> np.ndarray:
+    rows = as_columns(X)
+    if rows.shape[1] != predictors:
+        raise ValueError(
+            f"The learner was fitted to {predictors} columns, but predict was given shape {np.shape(X)}. "
+            f"Even a single row must be a table, of shape (1, {predictors})."
+        )
+    return rows

@@ -12,10 +12,11 @@ You need a little NumPy, and to have met linear regression once. Allow about 75 
 
 Run each cell with Shift+Enter. An exercise asks for a short function: replace the line
 `raise NotImplementedError()` with your code, run the cell, then run the `check` cell below it. If you are stuck,
-run `check.hint("1A")` in a new cell, with the exercise's label. Some cells use your answers, and wait until those are right.
+run `check.hint("1A")` in a new cell, with the exercise's label. Some cells use your answers, and show
+nothing but a reminder until those are right: run them again once they are.
 """
 
-# %% [markdown] lang="ja" translates="b508e3ba"
+# %% [markdown] lang="ja" translates="2d65eaa3"
 r"""
 # 1 · 過剰適合
 
@@ -25,7 +26,7 @@ r"""
 
 NumPy の初歩と、線形回帰を一度学んだ経験を前提とします。所要時間の目安は 75 分です。
 
-セルは Shift+Enter で実行します。演習では短い関数を書きます。`raise NotImplementedError()` の行を自分のコードに置き換えてセルを実行し、続けてその下の `check` のセルを実行してください。行き詰まったら、新しいセルで `check.hint("1A")` のように演習の番号を指定するとヒントが出ます。演習の解答を使うセルは、正解するまで待機します。
+セルは Shift+Enter で実行します。演習では短い関数を書きます。`raise NotImplementedError()` の行を自分のコードに置き換えてセルを実行し、続けてその下の `check` のセルを実行してください。行き詰まったら、新しいセルで `check.hint("1A")` のように演習の番号を指定するとヒントが出ます。演習の解答を使うセルは、正解するまでは案内を表示するだけです。正解したら、もう一度実行してください。
 """
 
 # %% role="setup"
@@ -476,7 +477,7 @@ through them again.
 
 # %% [markdown] lang="ja" translates="2acb9fcf"
 r"""
-3 次式は真の曲線をそのまま表せるので、バイアスは 3 次で消えます。一方の分散は、係数が役に立つかどうかに関係なく、1 つ増えるごとに0.003 程度増えます。この代償は、おおよそノイズの分散を点の数で割った値 $0.09 / 30$ です。**項を加える価値があるのは、分散の増加よりもバイアスの二乗の減少が大きいときだけです。** データが増えれば代償は小さくなり、より複雑なモデルを使えるようになります。
+3 次式は真の曲線をそのまま表せるので、バイアスは 3 次で消えます。一方の分散は、係数が役に立つかどうかに関係なく、1 つ増えるごとに 0.003 程度増えます。この代償は、おおよそノイズの分散を点の数で割った値 $0.09 / 30$ です。**項を加える価値があるのは、分散の増加よりもバイアスの二乗の減少が大きいときだけです。** データが増えれば代償は小さくなり、より複雑なモデルを使えるようになります。
 
 試してみましょう。次数を 9 にして、標本（sample）をいくつか切り替えてください。次にノイズを小さくするか点の数を増やして、もう一度切り替えてみてください。
 """
@@ -510,7 +511,7 @@ from the signal.
 r"""
 ## 外挿には別の危険がある
 
-0 から 2 の範囲では、9 次式の損失はわずかです。しかし先ほど、$x = 2.5$ では桁違いに外れました。あれは運の悪い標本だっただけでしょうか。500 人全員に 3 つの点で予測してもらい、シグナルからの典型的なずれ（二乗平均平方根）を求めます。
+0 から 2 の範囲では、9 次式を使っても誤差は少し増えるだけです。しかし先ほど、$x = 2.5$ では桁違いに外れました。あれは運の悪い標本だっただけでしょうか。500 人全員に 3 つの点で予測してもらい、シグナルからの典型的なずれ（二乗平均平方根）を求めます。
 """
 
 # %%
@@ -627,12 +628,12 @@ assert np.allclose(training_error["yours"], training_error["np.polynomial"])
 # %% [markdown] lang="en"
 r"""
 Now the training error falls as it must, and agrees with NumPy's own polynomial class, which rescales $x$ in much
-the same way.
+the same way. If your row parts from NumPy's above degree 7, check that you standardise before you take the powers, not after.
 """
 
-# %% [markdown] lang="ja" translates="f83ea338"
+# %% [markdown] lang="ja" translates="2f6dbd70"
 r"""
-今度は訓練誤差が理論どおりに下がり、NumPy の多項式クラスの結果とも一致します。このクラスも内部で同じように $x$ の尺度を変換しています。
+今度は訓練誤差が理論どおりに下がり、NumPy の多項式クラスの結果とも一致します。このクラスも内部で同じように $x$ の尺度を変換しています。8 次以上で NumPy の値とずれる場合は、べき乗をとったあとではなく、とる前に標準化しているか確認してください。
 """
 
 # %% [markdown] lang="en"

@@ -8,10 +8,10 @@ Hide some of the rows that you have, fit to the others, and let the hidden rows 
 **holdout** method, and it takes two lines of code. In this lesson it will tell you that one model of house values
 is four times as good as another. Then you will find out why you should not have believed it.
 
-You need Lesson 1, and about 75 minutes. If an exercise has you stuck, run `check.hint("2A")` with its label.
+You need lesson 1, and about 75 minutes. If an exercise has you stuck, run `check.hint("2A")` with its label.
 """
 
-# %% [markdown] lang="ja" translates="103fb769"
+# %% [markdown] lang="ja" translates="7e870804"
 r"""
 # 2 · ホールドアウト法
 
@@ -30,7 +30,7 @@ from IPython.display import display
 
 from foldwise.datasets import load_boston
 from foldwise.explorer import explore
-from foldwise.learners import LeastSquares, NearestNeighbours
+from foldwise.learners import LeastSquares, NearestNeighbours, Polynomial
 from foldwise.plots import use_course_style
 from foldwise_check import Checker
 
@@ -59,12 +59,12 @@ boston.head(6)
 
 # %% [markdown] lang="en"
 r"""
-If you know these data from R, you will miss a column. It was computed from each town's share of Black residents, by
+If you know these data from R, you will notice that a column is missing. It was computed from each town's share of Black residents, by
 a formula that builds in an assumption about how segregation affects prices. A model that used it would inherit that
 assumption unseen. scikit-learn withdrew the data over it, and we leave it out. Even `lstat` embodies its authors'
 social judgement, so use these rows to learn methods, and draw no conclusions about people.
 
-This course follows a chapter on model evaluation from a Japanese statistics text, which compares three linear regressions:
+「性能評価」 (*Performance evaluation*), the Japanese lecture chapter behind lessons 1 to 5, compares three linear regressions:
 
 | Model | Predicts `medv` from |
 | --- | --- |
@@ -80,11 +80,11 @@ $$\frac{1}{n_\text{test}} \sum_{i \in \text{test}} (y_i - \hat y_i)^2,$$
 where every $\hat y_i$ comes from a fit to the training rows alone.
 """
 
-# %% [markdown] lang="ja" translates="1c3f9793"
+# %% [markdown] lang="ja" translates="d9393c12"
 r"""
 R でこのデータを見たことがあれば、列が 1 つ足りないことに気づくでしょう。その列は町ごとの黒人住民の割合から作られたもので、人種による居住分離が価格にどう影響するかという仮定が計算式に組み込まれています。この列を使うモデルは、その仮定を知らないうちに引き継ぎます。scikit-learn はこれを理由にデータの提供をやめており、この講座でもこの列は除いています。`lstat` にも著者らの社会的な価値判断が含まれます。このデータは手法を学ぶためだけに使い、人々についての結論は引き出さないでください。
 
-この講座が下敷きにしているテキストの「性能評価」の章では、次の 3 つの線形回帰モデルを比べています。
+レッスン 1〜5 の下敷きである講義資料の一章「性能評価」では、次の 3 つの線形回帰モデルを比べています。
 
 | モデル | `medv` の説明変数 |
 | --- | --- |
@@ -106,14 +106,14 @@ Write `holdout_error(learner, X, y, train, test)`, which returns that score as o
 A **learner** is an object with two methods: `learner.fit(X, y)` learns from some rows, and `learner.predict(X)` then
 returns a flat array of predictions. `X` is a NumPy matrix with one row per observation, and `y` is a flat array.
 `train` and `test` are arrays of row numbers, counted from 0. Fit to the rows in `train` only; some rows may be in
-neither array.
+neither array. Each notebook starts afresh, so your `mse` from lesson 1 is not defined here.
 """
 
-# %% [markdown] lang="ja" translates="d2f94216"
+# %% [markdown] lang="ja" translates="9caac18f"
 r"""
 この誤差を 1 つの数値として返す `holdout_error(learner, X, y, train, test)` を書いてください。
 
-**学習器**（`learner`）は 2 つのメソッドを持つオブジェクトです。`learner.fit(X, y)` で学習し、そのあと `learner.predict(X)` で予測値の 1 次元配列を返します。`X` は 1 行が 1 つの観測に対応する NumPy の行列、`y` は 1 次元配列です。`train` と `test` は、0 から数えた行番号の配列です。学習には `train` の行だけを使ってください。どちらの配列にも入っていない行がある場合もあります。
+**学習器**（`learner`）は 2 つのメソッドを持つオブジェクトです。`learner.fit(X, y)` で学習し、そのあと `learner.predict(X)` で予測値の 1 次元配列を返します。`X` は 1 行が 1 つの観測に対応する NumPy の行列、`y` は 1 次元配列です。`train` と `test` は、0 から数えた行番号の配列です。学習には `train` の行だけを使ってください。どちらの配列にも入らない行もありえます。なお、レッスン 1 で書いた `mse` は、このノートブックでは定義されていません。
 """
 
 # %% role="exercise"
@@ -175,7 +175,7 @@ Rows seldom arrive in random order, and these are grouped by town. Let us look a
 
 # %% [markdown] lang="ja" translates="56bbf946"
 r"""
-37.96788、6.780685、27.65504 と、テキストと同じ値が得られました。`rm + age` の誤差は 2 位の 4 分の 1 で、典型的な外れ幅は $\sqrt{6.78} \approx 2.6$ 千ドルです。犯罪率のモデルは、常に訓練データの平均を答える場合（34.9）にも及びません。
+37.96788、6.780685、27.65504 と、資料と同じ値が得られました。`rm + age` の誤差は 2 位の 4 分の 1 で、典型的な外れ幅は $\sqrt{6.78} \approx 2.6$、つまり約 2,600 ドルです。犯罪率のモデルは、常に訓練データの平均を答える場合（34.9）にも及びません。
 
 勝負は明らかに見えます。しかし、なぜ*先頭の* 100 行なのでしょうか。
 
@@ -353,7 +353,7 @@ decision trees, each grown on a resample of the training rows. We give them all 
 r"""
 ## 線形でない対抗馬
 
-ホールドアウト法に必要なのは予測値だけなので、仕組みのまったく異なる学習器どうしも比べられます。**最近傍法**は、最も似ている $k$ 個の訓練データの平均を予測値とします。**ランダムフォレスト**は、訓練データを再抽出して作った多数の決定木の予測を平均します。12 個の説明変数をすべて使い、テキストの値と比べられるよう、再び先頭の 100 行で評価します。
+ホールドアウト法に必要なのは予測値だけなので、仕組みのまったく異なる学習器どうしも比べられます。**最近傍法**（$k$ 近傍法）は、最も似ている $k$ 個の訓練データの平均を予測値とします。**ランダムフォレスト**は、訓練データを再抽出して作った多数の決定木の予測を平均します。12 個の説明変数をすべて使い、資料の値と比べられるよう、再び先頭の 100 行で評価します。
 """
 
 # %%
@@ -476,7 +476,7 @@ could not have built before the test rows arrived. Least squares does not move a
 intercept absorb any change of units.
 
 This leak is mild, and on other splits it can even raise the error. Steps that look at $y$ can leak far more, as
-Lesson 4 will show. One habit covers them all: **whatever is learned from data is learned from the training rows.**
+lesson 4 will show. One habit covers them all: **whatever is learned from data is learned from the training rows.**
 
 ## Choosing is learning too
 
@@ -490,7 +490,7 @@ held-out rows, then score it on 20 fresh ones, and average over 1,000 such world
 **Predict before you run.** As we try more candidates, what happens to the winner's two scores?
 """
 
-# %% [markdown] lang="ja" translates="01968477"
+# %% [markdown] lang="ja" translates="81cb5fa5"
 r"""
 標準化によって、最近傍法の誤差は 52.3 から 14.4 に下がります。情報を漏らすと 13.7 になりますが、これはテストデータが届く前には作れなかったはずのモデルの成績です。最小二乗法の誤差はまったく変わりません。単位の変更は、係数と切片がすべて吸収するからです。
 
@@ -498,7 +498,7 @@ r"""
 
 ## 選ぶことも学習である
 
-テキストは、テストデータは最終評価にしか使ってはならないと注意しています。ところがその直後に、テストデータで 3 つのモデルから 1 つを選んでいます。私たちもさらに多くのモデルを試しました。見るだけで、どんな害があるのでしょうか。
+資料は、テストデータは最終評価にしか使ってはならないと注意しています。ところがその直後に、テストデータで 3 つのモデルから 1 つを選んでいます。私たちもさらに多くのモデルを試しました。見るだけで、どんな害があるのでしょうか。
 
 確かめるために、何も予測できない世界を作ります。$y$ は分散 1 の純粋なノイズなので、どんなモデルでも誤差の期待値は 1 を下回りません。各候補は原点を通る直線で、それぞれ別の無意味な説明変数を使い、20 行の訓練データに当てはめます。取り分けた 20 行で最良の候補を選び、それを新しい 20 行でも評価します。これを 1,000 回繰り返して平均します。
 
@@ -722,7 +722,7 @@ r"""
 - Choose on the validation set. Report on the test set, once.
 
 Our last split left only 304 rows for fitting, and trusted 101 with the choice. Lesson 4 lets every row do both jobs.
-First, Lesson 3 meets data that must not be shuffled at all.
+First, lesson 3 meets data that must not be shuffled at all.
 
 | In R | In Python |
 | --- | --- |
@@ -734,7 +734,7 @@ First, Lesson 3 meets data that must not be shuffled at all.
 | `predict(fit, new)` | `fit.predict(new)` |
 """
 
-# %% [markdown] lang="ja" translates="0e614b56"
+# %% [markdown] lang="ja" translates="dc20b305"
 r"""
 ## まとめ
 

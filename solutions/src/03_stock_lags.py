@@ -4,16 +4,16 @@ r"""
 
 **Do the last few days on the stock market tell you anything about tomorrow? If so, how many days should you use?**
 
-In Lesson 2 the rows were places, with no before or after. Here the rows are days, and a forecast
+In lesson 2 the rows were places, with no before or after. Here the rows are days, and a forecast
 may use only what has already happened. You will meet an $R^2$ of 0.999 that is worth nothing, a contest best won by
 staying out of it, and a pattern that was there for a decade and then faded.
 
 Lessons 1 to 5 follow 「性能評価」 (*Performance evaluation*), a Japanese lecture chapter that sets two exercises. The first,
 **Exercise 3.1**, is the centre of this lesson and has a section of its own; Exercises 3A to 3C build up to it.
-(Exercise 3.2 is in Lesson 5.) Allow about 90 minutes. If you are stuck, run `check.hint("3.1")`, with the exercise's label.
+(Exercise 3.2 is in lesson 5.) Allow about 90 minutes. If you are stuck, run `check.hint("3.1")`, with the exercise's label.
 """
 
-# %% [markdown] lang="ja" translates="bc267a8a"
+# %% [markdown] lang="ja" translates="72e6ca2f"
 r"""
 # 3 · 何時点前までの収益率を使うか
 
@@ -31,7 +31,7 @@ import pandas as pd
 from IPython.display import display
 
 from foldwise.datasets import load_nyse, load_sp500
-from foldwise.learners import LeastSquares
+from foldwise.learners import LeastSquares, NearestNeighbours
 from foldwise.plots import use_course_style
 from foldwise_check import Checker
 
@@ -285,10 +285,10 @@ the list `orders`, in the same sequence.
 - Order 0 forecasts the training mean. You may compute that yourself, or give the learner an `X` with no columns:
   the check pairs order 0 only with `LeastSquares`, which then predicts the mean. (scikit-learn's regressions refuse such an `X`.)
 
-You may call your own `lag_matrix`.
+You may call your own `lag_matrix`, but Exercise 3B did not test it on order 0.
 """
 
-# %% [markdown] lang="ja" translates="7039b244"
+# %% [markdown] lang="ja" translates="704a9e80"
 r"""
 `lag_order_errors(series, orders, learner, n_train)` を書いてください。1 次元配列 `series` の最初の `n_train` 個が訓練期間で、残りはすべて評価に使います。リスト `orders` の各次数の MSE を、同じ順に並べたリストまたは配列で返します。
 
@@ -296,7 +296,7 @@ r"""
 - 学習には、その次数でラグがそろう日をすべて使っても、最大の次数でラグがそろう日からに統一してもかまいません。
 - 次数 0 の予測値は訓練データの平均です。自分で計算しても、列が 0 個の `X` を学習器に渡してもかまいません。チェックで次数 0 と組み合わせる学習器は `LeastSquares` だけで、この場合は平均を予測します（scikit-learn の回帰モデルは、このような `X` を受け付けません）。
 
-自作の `lag_matrix` を呼び出してもかまいません。
+自作の `lag_matrix` を呼び出してもかまいません。ただし、演習 3B では次数 0 の場合をチェックしていません。
 """
 
 # %% role="exercise"
@@ -329,7 +329,7 @@ r"""
 The chapter asks you to find, by holdout, how far back the log returns in a forecast should go. Its data file is no longer
 available, so we use the NYSE returns.
 
-We need the three parts of Lesson 2, now in time order. The chapter held out the *first* rows of its housing data;
+We need the three parts of lesson 2, now in time order. The chapter held out the *first* rows of its housing data;
 here that would mean forecasting the past from the future.
 
 | Period | Share | Dates | Job |
@@ -339,7 +339,7 @@ here that would mean forecasting the past from the future.
 | test | last 20% | 1982 to 1986 | measure that one order |
 """
 
-# %% [markdown] lang="ja" translates="17fcd741"
+# %% [markdown] lang="ja" translates="3f58f195"
 r"""
 ## 演習 3.1：次数を選ぶ
 
@@ -374,7 +374,7 @@ r"""
 2. 選んだ次数で、テスト期間より前のすべてのデータに当てはめ直します（手順 1 のモデルをそのまま使っても正解です）。
 3. `(order, test_mse)` の組を返します。選んだ次数そのものと、テスト期間全体での 1 日先予測の MSE です。
 
-候補の次数は、連続しているとも、小さい順に並んでいるともかぎりません。これまでの自分の解答を呼び出してもかまいません。
+候補の次数は、連続しているとも、小さい順に並んでいるとも限りません。これまでの自分の解答を呼び出してもかまいません。
 """
 
 # %% role="exercise"
@@ -537,7 +537,7 @@ data so far, forecasts for a while, refits, and goes on. Replaying that is **rol
 r"""
 ホールドアウト法が真の次数を選ぶのは 3 回に 1 回ほどで、データを 10 倍にしてもほとんど変わりません。データが増えれば、小さすぎる次数は選ばれなくなります。しかし、不要なラグの係数はほぼ 0 に推定されるため、次数 2〜10 の予測はほとんど同じになり、どれが勝つかは運で決まります。
 
-同じ理由で、次数を外しても損失はわずかです。どんな予測も、平均的にはノイズの分散 1 を下回れません。選ばれたモデルのテスト誤差は、短い系列でも、この限界から数パーセント以内に収まっています。**ホールドアウト法が探すのは予測のよいモデルであり、真のモデルとはかぎりません。**
+同じ理由で、次数を外しても損失はわずかです。どんな予測も、平均的にはノイズの分散 1 を下回れません。選ばれたモデルのテスト誤差は、短い系列でも、この限界から数パーセント以内に収まっています。**ホールドアウト法が探すのはよく予測するモデルであり、真のモデルとは限りません。**
 
 ## 予測の起点を動かす
 
@@ -737,7 +737,7 @@ r"""
 r"""
 ## Recap
 
-- Forecast the change, not the level. A high $R^2$ on prices says almost nothing.
+- With prices, judge the forecast of the change. A high $R^2$ on the level says almost nothing.
 - Always enter order 0. "No lags" is a real answer, and it won on the NYSE returns.
 - Train on the past, choose on later days, test on later days still, and score every order on the same days.
 - The winning order often is not the true order, even when it predicts almost as well.
@@ -751,15 +751,15 @@ Lesson 4 leaves forecasting behind, and gives every row a turn at being held out
 | `dplyr::lag(y, 2)` | `pd.Series(y).shift(2)` |
 | `embed(y, 4)` (the target is column 1) | `X, target = lag_matrix(y, 3)` |
 | `y[1:n]`, `y[-(1:n)]` | `y[:n]`, `y[n:]` |
-| `lm(y ~ 1)` | `LeastSquares().fit(X[:, :0], target)` |
+| `lm(target ~ 1)` | `LeastSquares().fit(X[:, :0], target)` |
 | `ar.ols(y, aic = FALSE, order.max = 3)` | `AutoReg(y, lags=3).fit()` |
 """
 
-# %% [markdown] lang="ja" translates="072752af"
+# %% [markdown] lang="ja" translates="11fd6a46"
 r"""
 ## まとめ
 
-- 予測するのは水準ではなく変化です。価格での高い $R^2$ には、ほとんど意味がありません。
+- 価格の予測は、変化をどれだけ当てたかで評価します。水準での高い $R^2$ には、ほとんど意味がありません。
 - 次数 0 を必ず候補に入れましょう。「ラグを使わない」も立派な答えで、NYSE の収益率ではこれが選ばれました。
 - 過去で学習し、その後の期間で選び、さらに後の期間でテストします。どの次数も同じ日で評価します。
 - 選ばれた次数は、予測の精度では遜色がなくても、真の次数でないことがよくあります。
@@ -773,6 +773,6 @@ r"""
 | `dplyr::lag(y, 2)` | `pd.Series(y).shift(2)` |
 | `embed(y, 4)`（1 列目が目的変数） | `X, target = lag_matrix(y, 3)` |
 | `y[1:n]`、`y[-(1:n)]` | `y[:n]`、`y[n:]` |
-| `lm(y ~ 1)` | `LeastSquares().fit(X[:, :0], target)` |
+| `lm(target ~ 1)` | `LeastSquares().fit(X[:, :0], target)` |
 | `ar.ols(y, aic = FALSE, order.max = 3)` | `AutoReg(y, lags=3).fit()` |
 """

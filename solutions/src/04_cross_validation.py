@@ -18,7 +18,7 @@ r"""
 
 **すべての行を、学習にも評価にも使うことはできるでしょうか。**
 
-ホールドアウト法では、どちらかを選ばなければなりません。取り分ける行が少なければ評価は運任せになり、多ければ学習に使うデータが足りなくなります。交差検証法（クロスバリデーション）では、行に交代で両方の役を務めさせます。このレッスンではそれを自分で実装し、3 種類のモデルの調整に使い、1 位が実は引き分けにすぎない場合の見分け方を学びます。最後に、交差検証法がただのノイズから規則性を「発見」してしまう様子を見ます。
+ホールドアウト法にはジレンマがあります。取り分ける行が少なければ評価は運任せになり、多ければ学習に使うデータが足りなくなります。交差検証法（クロスバリデーション）では、行に交代で両方の役を務めさせます。このレッスンではそれを自分で実装し、3 種類のモデルの調整に使い、1 位が実は引き分けにすぎない場合の見分け方を学びます。最後に、交差検証法がただのノイズから規則性を「発見」してしまう様子を見ます。
 
 レッスン 1 と 2 を前提とします。所要時間の目安は 90 分です。行き詰まったら、新しいセルで `check.hint("4A")` のように演習の番号を指定してください。
 """
@@ -31,7 +31,7 @@ from IPython.display import display
 
 from foldwise.datasets import load_auto
 from foldwise.explorer import explore
-from foldwise.learners import LeastSquares, Polynomial
+from foldwise.learners import LeastSquares, NearestNeighbours, Polynomial
 from foldwise.plots import use_course_style
 from foldwise_check import Checker
 
@@ -121,11 +121,11 @@ assert len(auto) == 392 and round(np.mean(y**2), 2) == 1
 
 # %% [markdown] lang="en"
 r"""
-Read down any column: each row is scored exactly once, by a fit that never saw it. Your own data will seldom divide
+Pick a row number and read down the figure: that car is scored exactly once, by a fit that never saw it. Your own data will seldom divide
 so neatly, and a careless cut silently loses the remainder.
 """
 
-# %% [markdown] lang="ja" translates="eefae188"
+# %% [markdown] lang="ja" translates="c6c6f11e"
 r"""
 図を縦に見ると、どの行も、その行を見ていないモデルによってちょうど 1 回ずつ評価されています。ただし、実際のデータがこれほどきれいに割り切れることはまれで、不用意に切ると余りの行が知らないうちに抜け落ちます。
 """
@@ -345,7 +345,7 @@ if check.ready("fold_errors", "cv_errors"):
 
 # %% role="claims"
 block_means = by_fold.mean(axis=1)
-assert block_means.idxmin() == 7 and block_means.round(3).loc[[2, 7]].tolist() == [0.359, 0.348]
+assert block_means.idxmin() == 7 and block_means.round(4).loc[[2, 7]].tolist() == [0.3594, 0.3477]
 assert (shuffled.max(axis=1) < block_means).all() and (shuffled.idxmin() == 7).sum() >= 8
 
 # %% [markdown] lang="en"
@@ -384,7 +384,7 @@ explore(draw_folds, folds=[2, 3, 5, 10, 20])
 r"""
 ## Is the winner really better?
 
-On the blocks, degree 7 scores 0.348 and degree 2 scores 0.359. To judge that gap we need its **standard error** (SE).
+On the blocks, degree 7 scores 0.3477 and degree 2 scores 0.3594. To judge that gap we need its **standard error** (SE).
 Both degrees faced the same folds, so we can subtract fold by fold. For $D$ differences with standard deviation $s$,
 
 $$\text{SE} = \frac{s}{\sqrt{D}}.$$
@@ -393,11 +393,11 @@ The formula assumes independent values, and ours are not, since the training set
 often too small, and not as a significance test.
 """
 
-# %% [markdown] lang="ja" translates="ec0059aa"
+# %% [markdown] lang="ja" translates="3b6d8db8"
 r"""
 ## 1 位は本当に優れているのか
 
-ブロックでの誤差は、7 次が 0.348、2 次が 0.359 です。この差を判断するには、差の**標準誤差**（SE）が必要です。2 つの次数は同じ分割で評価されているので、分割ごとに差をとれます。$D$ 個の差の標準偏差を $s$ とすると、次のようになります。
+ブロックでの誤差は、7 次が 0.3477、2 次が 0.3594 です。この差を判断するには、差の**標準誤差**（SE）が必要です。2 つの次数は同じ分割で評価されているので、分割ごとに差をとれます。$D$ 個の差の標準偏差を $s$ とすると、次のようになります。
 
 $$\text{SE} = \frac{s}{\sqrt{D}}$$
 
@@ -577,7 +577,7 @@ regression on those.
 
 # %% [markdown] lang="ja" translates="b382251e"
 r"""
-小さすぎる木と広すぎるマージンでは、粗すぎます。ランダムフォレストは葉が 8〜16 枚のときに最もよく、2 次式を少し下回ります。SVM は、マージンが 0.6 までなら 2 次式と同程度です。ただし、ばらつきのある多数のスコアの最小値は、運に恵まれた値になりがちです。選んだモデルの誤差を報告するときは、選択に関わっていない行を使ってください。
+木が小さすぎてもマージンが広すぎても、当てはめは粗くなります。ランダムフォレストは葉が 8〜16 枚のときに最もよく、誤差は 2 次式より少し小さくなります。SVM は、マージンが 0.6 までなら 2 次式と同程度です。ただし、ばらつきのある多数のスコアの最小値は、運に恵まれた値になりがちです。選んだモデルの誤差を報告するときは、選択に関わっていない行を使ってください。
 
 ## ノイズの中の「発見」
 
@@ -701,7 +701,7 @@ how you would judge the gap between the two models.
 
 # %% [markdown] lang="ja" translates="c55ebc60"
 r"""
-同僚が、80 個の腫瘍標本と 5,000 個の遺伝子のデータを持っています。増殖速度との相関が最も強い 20 個の遺伝子を選んでから、30 通りのモデル設定を 10 分割交差検証法で比べ、こう書いてきました。「1 位の CV 誤差は 0.41、ずっと単純な 2 位は 0.42 だ。だから 1 位のほうが明らかに優れており、新しい患者での誤差は 0.41 になる。」
+同僚が、80 個の腫瘍検体と 5,000 個の遺伝子のデータを持っています。増殖速度との相関が最も強い 20 個の遺伝子を選んでから、30 通りのモデル設定を 10 分割交差検証法で比べ、こう書いてきました。「1 位の CV 誤差は 0.41、ずっと単純な 2 位は 0.42 だ。だから 1 位のほうが明らかに優れており、新しい患者での誤差は 0.41 になる。」
 
 4〜6 文で返事を書いてください。0.41 がおそらく小さすぎる理由を 2 つ、それぞれの対策とともに挙げ、2 つのモデルの差をどう判断するかを述べてください。
 """

@@ -195,9 +195,9 @@ r"""
 
 黒い曲線は、シャッフルした分割の曲線の間を通っています。1 台だけを抜いても同じ年式のほかの車は訓練データに残るので、LOOCV が問うのは、*同じ構成から選んだ別の 1 台*をどれだけ予測できるかです。したがって、新しい時代を予測したい場合や、同じ患者の別の受診記録が訓練データに残ってしまうのに新しい患者を予測したい場合には、適していません。
 
-## すべての行に発言させる
+## すべての行を評価に使う
 
-レッスン 2 では、Boston データの最初の 100 地区を取り分けたところ、3 つの回帰モデルのうち 1 つが圧勝しました。LOOCV なら、506 地区すべてに票を与えられます。今回は誤差を行ごとに残し、データも実務でよくある DataFrame のまま受け取ります。
+レッスン 2 では、ボストンのデータの先頭の 100 地区を取り分けたところ、3 つの回帰モデルのうち 1 つが圧勝しました。LOOCV なら、506 地区すべてを評価に使えます。今回は誤差を行ごとに残し、データも実務でよくある DataFrame のまま受け取ります。
 """
 
 # %% [markdown] lang="en"
@@ -472,7 +472,7 @@ if check.ready("loo_errors", "loo_shortcut"):
 from foldwise.reference import one_se_choice
 
 assert np.allclose(race["LOOCV error"], curve["mpg²"][7], rtol=1e-9)
-assert (round(gap.mean(), 2), round(gap.sem(), 2)) == (0.42, 0.64)
+assert (round(gap.mean(), 2), round(gap.sem(), 2)) == (0.42, 0.64) and round(by_car[7].sem(), 1) == 1.8
 assert one_se_choice(degrees, [loo_shortcut(powers[K], mpg) for K in degrees]) == 2
 
 # %% [markdown] lang="en"
@@ -481,8 +481,8 @@ All three agree, but two of them made 392 fits. Refitting does $n$ fits of $n - 
 hundred times the arithmetic. The shortcut's work grows only in step with $n$, provided that you never build the whole of $H$; the
 worked solution shows how.
 
-Degree 7 beats the parabola by 0.42, with a paired standard error of 0.64. As in lesson 4, the one-standard-error rule takes the
-parabola.
+Degree 7 beats the parabola by 0.42, with a paired standard error of 0.64. The one-standard-error rule uses degree 7's own
+SE, which is 1.8, and takes the parabola, as it did in lesson 4.
 
 The shortcut has limits. It holds for least squares on columns fixed in advance, and not for a forest, or for a recipe that selects
 its columns. And at $h_i = 1$ it divides zero by zero. That happens when a row has a coefficient to itself, as the only member of a
@@ -496,11 +496,11 @@ each. scikit-learn's `RidgeCV`, with its penalty turned down to almost nothing, 
 **Predict before you run.** With 30 points, how often will it choose degree 3? And with 3,000?
 """
 
-# %% [markdown] lang="ja" translates="da7682de"
+# %% [markdown] lang="ja" translates="d23aaa8f"
 r"""
 3 つの値は一致しますが、そのうち 2 つは 392 回の当てはめを行っています。当てはめ直す方法では $n - 1$ 行への当てはめを $n$ 回行うので、データが 10 倍になると計算量は約 100 倍になります。近道の計算量は、$H$ 全体を作らないかぎり、$n$ に比例するだけです。その方法は解答例にあります。
 
-7 次式は 2 次式より 0.42 だけよいものの、対応を考慮した標準誤差は 0.64 です。レッスン 4 と同じく、1 標準誤差ルールは 2 次式を選びます。
+7 次式は 2 次式より 0.42 だけよいものの、対応を考慮した標準誤差は 0.64 です。1 標準誤差ルールで使うのは 7 次式自身の標準誤差 1.8 で、レッスン 4 と同じく 2 次式が選ばれます。
 
 この近道には限界もあります。成り立つのは、あらかじめ決めた列に対する最小二乗法の場合で、ランダムフォレストや、列の選択を含む手順には使えません。また、$h_i = 1$ では 0 を 0 で割ることになります。これは、あるカテゴリに属する行が 1 つしかない場合のように、1 行が係数を独占するときに起こります。ほかの行からはその行の予測値が定まらないので、カテゴリを統合するか、モデルを単純にしてください。
 
@@ -613,7 +613,7 @@ r"""
 - LOOCV is cross-validation with one row in each fold. It needs no seed, but it still depends on the sample.
 - Leave rows out by position, and keep each row's error, so that you can pair the models.
 - Leverage is the share by which a row pulls its own fitted value.
-- For least squares, residual / (1 − leverage) is the exact leave-one-out error, from one fit.
+- For least squares, residual / (1 − leverage) is the exact leave-one-out residual, from one fit.
 - The winner is a good predictor among the candidates, and need not be the true model.
 
 So far a prediction has been one number, judged by its squared error. In lesson 6 it becomes a whole distribution, judged by the
@@ -628,14 +628,14 @@ log score, and we look again for a way to leave one out without refitting.
 | `rstandard(fit, type = "predictive")` | `fit.get_influence().resid_press` |
 """
 
-# %% [markdown] lang="ja" translates="0aa65461"
+# %% [markdown] lang="ja" translates="0b98315c"
 r"""
 ## まとめ
 
 - LOOCV は、各分割を 1 行にした交差検証法です。シードは不要ですが、標本には依存します。
 - 除く行は位置で指定し、モデル間で対応をつけられるように、誤差は行ごとに残しましょう。
 - てこ比は、行が自分の当てはめ値を引き寄せる割合です。
-- 最小二乗法では、残差 / (1 − てこ比) が厳密な一つ抜きの誤差で、1 回の当てはめで求まります。
+- 最小二乗法では、残差 / (1 − てこ比) が厳密な一つ抜きの残差で、1 回の当てはめで求まります。
 - 選ばれるのは候補の中でよく予測するモデルであり、真のモデルとは限りません。
 
 ここまで、予測は 1 つの数値で、二乗誤差で評価してきました。レッスン 6 では予測を分布全体に広げて対数スコアで評価し、当てはめ直さずに一つ抜きを行う方法をあらためて探します。

@@ -76,3 +76,16 @@ def test_least_squares_predicts_the_mean_when_it_has_nothing_to_go_on(X):
 def test_bad_input_is_quoted(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("learner", [LeastSquares(), Polynomial(2), NearestNeighbours(2)])
+def test_a_lone_number_is_one_row_of_one_predictor(learner):
+    learner.fit([1.0, 2, 4, 8], [3.0, 1, 4, 2])
+    assert learner.predict(np.float64(5)).tolist() == learner.predict([[5]]).tolist()
+
+
+@pytest.mark.parametrize("learner", [LeastSquares(), NearestNeighbours(2)])
+def test_a_flat_row_of_several_predictors_is_refused(learner):
+    learner.fit([[1.0, 2], [4, 8], [3, 1]], [3.0, 1, 4])
+    with pytest.raises(ValueError, match=r"fitted to 2 columns, but predict was given shape \(2,\)"):
+        learner.predict([1.0, 2])

@@ -90,7 +90,8 @@ def split_of_data(case: Case, calls: list[Call]) -> Reading:
         SIZES: all(abs(len(test) - exact) < 1 for _, test in splits),
         SWAPPED: all(abs(len(train) - exact) < 1 for train, _ in splits),
     }
-    return Reading(facts | _chance(splits), {"n": len(y), "n_test": len(y_test)})
+    furthest = max((len(test) for _, test in splits), key=lambda size: abs(size - exact))
+    return Reading(facts | _chance(splits), {"n": len(y), "n_test": furthest})
 
 
 def split_in_three(case: Case, calls: list[Call]) -> Reading:

@@ -21,6 +21,10 @@ ORDER = Text("chosen order", "選ばれた次数")
 TEST_ERROR = Text("test MSE", "テスト誤差")
 SAME_CHOICE = Text("same order when only the test values change", "テスト期間の値を変えても同じ次数を選ぶ")
 ERROR_MOVES = Text("the MSE changes when the test values do", "テスト期間の値を変えると誤差も変わる")
+ONE_FLAT_LIST = Text(
+    "one flat list or array of numbers, with the blocks joined up",
+    "、各ブロックの値をつなげた 1 次元のリストまたは配列",
+)
 NO_GAPS = Text("the training rows are consecutive days", "訓練データが連続した日からなる")
 
 
@@ -56,9 +60,13 @@ def order_and_test_error(case: Case, calls: list[Call]) -> Reading:
 
 
 def errors_in_time_order(case: Case, calls: list[Call]) -> Reading:
+    try:
+        errors = numbers(calls[0].value)
+    except Unreadable:
+        raise Unreadable(ONE_FLAT_LIST) from None
     day = _calendar(case["y"])
     trained = ({day[value] for value in fit.y.tolist() if value in day} for fit in calls[0].fits)
-    return Reading({RESULT: numbers(calls[0].value), NO_GAPS: all(map(_consecutive, trained))})
+    return Reading({RESULT: errors, NO_GAPS: all(map(_consecutive, trained))})
 
 
 @dataclass(frozen=True)
@@ -96,6 +104,8 @@ def _use(fit: Fit, day: dict[float, int]) -> _Use | None:
 def _fault(series: Any, fits: list[Fit], n_train: int, longest: int, test_start: int | None = None) -> str:
     day = _calendar(series)
     uses = [use for fit in fits if (use := _use(fit, day))]
+    stop = test_start or len(series)
+    forecast = {target for use in uses for target in use.predicted if n_train <= target < stop}
     # An order's earliest fit is the one that it is compared by; any refit comes on top of it.
     earliest = {len(use.lags): use for use in sorted(uses, key=lambda use: -max(use.trained))}
     uses = list(earliest.values())
@@ -103,7 +113,8 @@ def _fault(series: Any, fits: list[Fit], n_train: int, longest: int, test_start:
         return "none"
     if not all(_consecutive(use.trained) for use in uses):
         return "shuffled"
-    return _lag_fault(uses) or _period_fault(uses, n_train, longest, test_start or len(series)) or "none"
+    fault = _lag_fault(uses) or _period_fault(uses, n_train, longest, stop)
+    return fault or ("some days skipped" if 0 < len(forecast) < stop - n_train else "none")
 
 
 def _lag_fault(uses: list[_Use]) -> str | None:

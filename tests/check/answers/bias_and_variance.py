@@ -41,6 +41,21 @@ def wrong_bracket(predictions, truth):
     return (predictions.mean() - truth.mean()) ** 2, predictions.var(axis=0).mean()
 
 
-@diagnosed(None)
+@diagnosed("not_averaged")
 def wrong_sums(predictions, truth):
     return ((predictions.mean(axis=0) - truth) ** 2).sum(), predictions.var(axis=0).sum()
+
+
+@diagnosed("not_averaged")
+def wrong_one_value_per_point(predictions, truth):
+    return (predictions.mean(0) - truth) ** 2, predictions.var(0)
+
+
+@diagnosed("bias_not_squared")
+def wrong_plain_bias(predictions, truth):
+    return (predictions.mean(0) - truth).mean(), predictions.var(0).mean()
+
+
+@diagnosed(None)
+def wrong_variance_about_the_truth(predictions, truth):
+    return ((predictions.mean(0) - truth) ** 2).mean(), ((predictions - truth) ** 2).mean()

@@ -140,3 +140,51 @@ def wrong_counts_rows_of_each_table(returns, orders, learner, n_train, n_validat
         squared = (y[n_train:] - learner.fit(X[:n_train], y[:n_train]).predict(X[n_train:])) ** 2
         scores.append((squared[:n_validation].mean(), p, squared[n_validation:].mean()))
     return min(scores)[1:]
+
+
+@diagnosed("chosen_on_test")
+def wrong_test_period_not_cut_off(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    best = min(orders, key=lambda p: score(p, n_train, len(returns)))
+    return best, score(best, cut, len(returns))
+
+
+@diagnosed("some_days_skipped")
+def wrong_validation_one_day_short(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    best = min(orders, key=lambda p: score(p, n_train, cut - 1))
+    return best, score(best, cut, len(returns))
+
+
+@diagnosed("both_periods_reported")
+def wrong_boundary_never_moved(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    best = min(orders, key=lambda p: score(p, n_train, cut))
+    return best, score(best, n_train, len(returns))
+
+
+@diagnosed("chosen_on_test")
+def wrong_validation_one_day_long(returns, orders, learner, n_train, n_validation):
+    def score(p, start, stop):
+        X, y = np.array([returns[t - p : t] for t in range(p, stop)]), returns[p:stop]
+        k = start - p
+        return np.mean((y[k:] - learner.fit(X[:k], y[:k]).predict(X[k:])) ** 2)
+
+    cut = n_train + n_validation
+    best = min(orders, key=lambda p: score(p, n_train, cut + 1))
+    return best, score(best, cut, len(returns))

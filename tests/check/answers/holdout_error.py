@@ -54,7 +54,12 @@ def wrong_scores_everything(learner, X, y, train, test):
     return np.square(learner.fit(X[train], y[train]).predict(X) - y).mean()
 
 
-@diagnosed(None)
+@diagnosed("learner_ignored")
 def wrong_own_regression(learner, X, y, train, test):
     design = np.c_[np.ones(len(y)), X]
     return np.square(design[test] @ np.linalg.lstsq(design[train], y[train])[0] - y[test]).mean()
+
+
+@diagnosed(None)
+def wrong_divides_by_all_rows(learner, X, y, train, test):
+    return sum((learner.fit(X[train], y[train]).predict(X[test]) - y[test]) ** 2) / len(y)

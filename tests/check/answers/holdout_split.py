@@ -62,7 +62,7 @@ def wrong_first_rows(X, y, test_fraction, rng):
     return X[m:], X[:m], y[m:], y[:m]
 
 
-@diagnosed(None)
+@diagnosed("wrong_size")
 def wrong_always_a_fifth(X, y, test_fraction, rng):
     held = rng.permutation(len(y)) < len(y) // 5
     return X[~held], X[held], y[~held], y[held]

@@ -64,3 +64,8 @@ def wrong_target_one_too_late(series, order):
 @diagnosed(None)
 def wrong_only_the_longest_lag(series, order):
     return series[:-order], series[order:]
+
+
+@diagnosed("transposed")
+def wrong_list_of_lags(series, order):
+    return np.array([series[order - j : -j] for j in range(1, order + 1)]), series[order:]

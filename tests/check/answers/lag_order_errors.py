@@ -92,9 +92,25 @@ def wrong_fits_everything(series, orders, learner, n_train):
         yield np.mean((y - learner.fit(X, y).predict(X))[n_train - p :] ** 2)
 
 
-@diagnosed(None)
+@diagnosed("learner_ignored")
 def wrong_ignores_the_learner(series, orders, learner, n_train):
     for p in orders:
         X, y = np.array([[1, *series[t - p : t]] for t in range(p, len(series))]), series[p:]
         beta = np.linalg.lstsq(X[: n_train - p], y[: n_train - p])[0]
         yield np.mean((y - X @ beta)[n_train - p :] ** 2)
+
+
+@diagnosed("baseline_leaks")
+def wrong_mean_of_the_whole_series(series, orders, learner, n_train):
+    for p in orders:
+        X, k = np.array([series[t - p : t] for t in range(p, len(series))]), n_train - p
+        forecasts = learner.fit(X[:k], series[p:n_train]).predict(X[k:]) if p else series.mean()
+        yield np.mean((series[n_train:] - forecasts) ** 2)
+
+
+@diagnosed(None)
+def wrong_baseline_of_zero(series, orders, learner, n_train):
+    for p in orders:
+        X, k = np.array([series[t - p : t] for t in range(p, len(series))]), n_train - p
+        forecasts = learner.fit(X[:k], series[p:n_train]).predict(X[k:]) if p else 0
+        yield np.mean((series[n_train:] - forecasts) ** 2)

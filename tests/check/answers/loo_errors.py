@@ -55,8 +55,15 @@ def wrong_drop_is_not_in_place(learner, X, y):
         yield (learner.fit(X, y).predict(X.loc[[label]])[0] - y[label]) ** 2
 
 
-@diagnosed(None)
+@diagnosed("learner_ignored")
 def wrong_own_learner(learner, X, y):
     X, y = X.to_numpy(), y.to_numpy()
     for i in range(len(y)):
         yield (LeastSquares().fit(np.delete(X, i, 0), np.delete(y, i)).predict(X[[i]]) - y[i]) ** 2
+
+
+@diagnosed(None)
+def wrong_difference_of_squares(learner, X, y):
+    X, y = X.to_numpy(), y.to_numpy()
+    for i in range(len(y)):
+        yield learner.fit(np.delete(X, i, 0), np.delete(y, i)).predict(X[[i]]) ** 2 - y[i] ** 2

@@ -70,3 +70,12 @@ def wrong_two_halves(x, y, max_degree):
         np.mean((Polynomial(K).fit(x[::2], y[::2]).predict(x) - y)[1::2] ** 2)
         for K in range(1, max_degree + 1)
     ]
+
+
+def right_predicts_a_lone_number(x, y, max_degree):
+    from foldwise.learners import Polynomial
+
+    def miss(K, i):
+        return y[i] - Polynomial(K).fit(np.delete(x, i), np.delete(y, i)).predict(x[i])
+
+    return [np.mean([miss(K, i) ** 2 for i in range(len(y))]) for K in range(1, max_degree + 1)]

@@ -57,3 +57,8 @@ def wrong_ignores_columns(y, y_pred):
 @diagnosed(None)
 def wrong_difference_of_squares(y, y_pred):
     return np.mean(y**2 - y_pred.ravel() ** 2)
+
+
+@diagnosed("only_y_reshaped")
+def wrong_stands_y_up(y, y_pred):
+    return np.square(y_pred - y.reshape(-1, 1)).mean()

@@ -58,3 +58,15 @@ def wrong_idxmin(candidates, errors):
 def wrong_returns_the_limit(candidates, errors):
     best = min(errors, key=sum)
     return best.mean() + pd.Series(best).sem()
+
+
+@diagnosed(None)
+def wrong_spread_of_the_means(candidates, errors):
+    means = errors.mean(1)
+    return candidates[means <= means.min() + means.std(ddof=1) / np.sqrt(errors.shape[1])][0]
+
+
+@diagnosed(None)
+def wrong_root_of_the_number_of_candidates(candidates, errors):
+    best = min(errors, key=sum)
+    return candidates[errors.mean(1) <= best.mean() + best.std() / np.sqrt(len(errors))][0]

@@ -47,3 +47,9 @@ def wrong_way_round(errors_a, errors_b):
 def wrong_interval_width(errors_a, errors_b):
     d = pd.Series(errors_a - errors_b)
     return d.mean(), 1.96 * d.sem()
+
+
+@diagnosed("wrong_sign")
+def wrong_absolute_differences(errors_a, errors_b):
+    d = pd.Series(errors_a - errors_b).abs()
+    return d.mean(), d.sem()

@@ -52,3 +52,14 @@ def wrong_no_constant(x, y, x_new, degree):
 @diagnosed(None)
 def wrong_interpolates(x, y, x_new, degree):
     return np.interp(x_new, x, y)
+
+
+@diagnosed("raw_powers")
+def wrong_centred_but_not_scaled(x, y, x_new, degree):
+    beta = np.linalg.lstsq(np.vander(x - x.mean(), degree + 1), y)[0]
+    return np.vander(x_new - x.mean(), degree + 1) @ beta
+
+
+@diagnosed("y_standardised")
+def wrong_standardises_everything(x, y, x_new, degree):
+    return np.polyval(np.polyfit(x, (y - y.mean()) / y.std(), degree), x_new)

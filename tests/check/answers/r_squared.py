@@ -50,3 +50,10 @@ def wrong_ratio(y, y_pred):
 @diagnosed(None)
 def wrong_clipped_at_zero(y, y_pred):
     return max(0, 1 - np.mean((y - y_pred) ** 2) / np.var(y))
+
+
+@diagnosed("unequal_divisors")
+def wrong_sample_variance_below(y, y_pred):
+    import statistics
+
+    return 1 - statistics.mean((y - y_pred) ** 2) / statistics.variance(y)

@@ -57,7 +57,13 @@ def wrong_inclusive_label_slice(X, y, learner, n_train, step):
         yield from (y[a : a + step] - learner.predict(X[a : a + step])) ** 2
 
 
-@diagnosed(None)
+@diagnosed("not_squared")
 def wrong_not_squared(X, y, learner, n_train, step):
     for a in range(n_train, len(y), step):
         yield from y[a : a + step] - learner.fit(X[:a], y[:a]).predict(X[a : a + step])
+
+
+@diagnosed(None)
+def wrong_one_array_per_block(X, y, learner, n_train, step):
+    for a in range(n_train, len(y), step):
+        yield (y[a : a + step] - learner.fit(X[:a], y[:a]).predict(X[a : a + step])) ** 2

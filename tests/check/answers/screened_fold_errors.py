@@ -62,3 +62,12 @@ def wrong_no_selection(learner, X, y, folds, n_keep):
     for fold in folds:
         learner.fit(np.delete(X, fold, 0), np.delete(y, fold))
         yield np.mean((learner.predict(X[fold]) - y[fold]) ** 2)
+
+
+@diagnosed("learner_ignored")
+def wrong_own_regression(learner, X, y, folds, n_keep):
+    for fold in folds:
+        rest = np.delete(np.arange(len(y)), fold)
+        strength = np.abs(np.corrcoef(y[rest], X[rest].T)[0, 1:])
+        design = np.c_[np.ones(len(y)), X[:, np.argsort(strength)[-n_keep:]]]
+        yield np.mean((design[fold] @ np.linalg.lstsq(design[rest], y[rest])[0] - y[fold]) ** 2)

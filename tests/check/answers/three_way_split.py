@@ -70,3 +70,9 @@ def wrong_fixed_test_rows(n, validation_fraction, test_fraction, rng):
 def wrong_counts_from_one(n, validation_fraction, test_fraction, rng):
     a, b = int(n * (1 - validation_fraction - test_fraction)), int(n * (1 - test_fraction))
     return np.split(rng.permutation(n) + 1, [a, b])
+
+
+@diagnosed("wrong_sizes")
+def wrong_training_set_last(n, validation_fraction, test_fraction, rng):
+    cuts = [int(n * validation_fraction), int(n * (validation_fraction + test_fraction))]
+    return np.split(rng.permutation(n), cuts)

@@ -11,6 +11,7 @@ from foldwise_check.text import Text
 from foldwise_grader.exercises.cross_validation import common
 from foldwise_grader.exercises.cross_validation.common import mses, residuals
 from foldwise_grader.exercises.declaration import Exercise, between
+from foldwise_grader.exercises.holdout.given_learner import add_learner_ignored
 
 
 def cases(rng: np.random.Generator) -> list[Case]:
@@ -157,3 +158,6 @@ def negated(*arguments: Any) -> Any:
 )
 def own_folds(learner: Any, X: np.ndarray, y: np.ndarray, folds: list[np.ndarray]) -> Any:
     return mses(learner, X, y, np.array_split(np.arange(len(y)), len(folds)))
+
+
+add_learner_ignored(exercise)

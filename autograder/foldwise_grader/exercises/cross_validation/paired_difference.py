@@ -130,7 +130,7 @@ def root_missing(a: np.ndarray, b: np.ndarray) -> Pair:
         "符号はどちらのモデルがよいかを表し、正なら a の誤差のほうが大きいという意味です。a から b を引き、符号はそのまま残してください。",
     ),
     by=[FIRST],
-    also=[lambda a, b: (abs(np.mean(a - b)), population_sd(a, b)[1])],
+    also=[lambda a, b: (abs(np.mean(a - b)), population_sd(a, b)[1]), lambda a, b: (np.mean(abs(a - b)), 0)],
 )
 def wrong_sign(a: np.ndarray, b: np.ndarray) -> Pair:
     return population_sd(b, a)

@@ -9,19 +9,27 @@ from foldwise_check.spy import Spy
 from foldwise_check.text import Text
 from foldwise_grader.exercises.cross_validation import common
 from foldwise_grader.exercises.declaration import Exercise, between
+from foldwise_grader.exercises.holdout.given_learner import add_learner_ignored
 
 
 def cases(rng: np.random.Generator) -> list[Case]:
     made: list[Case] = []
-    for n, columns, n_keep in [(9, 4, 1), (between(rng, 13, 14), 18, between(rng, 2, 3))]:
+    # Neighbours in one column are the same in any units, so an answer may standardise the columns.
+    for spy, n, columns, n_keep, decimals in [
+        (Spy(), 9, 4, 1, 1),
+        (Spy("NearestNeighbours", 2), between(rng, 9, 10), 3, 1, 3),
+        (Spy(), between(rng, 13, 14), 18, between(rng, 2, 3), 1),
+    ]:
         while True:
             # Pure noise, in columns of unequal spread, so that correlation and covariance rank them differently.
-            X = (rng.normal(1, 1, (n, columns)) * rng.uniform(1, 9, columns)).round(1)
+            X = (rng.normal(1, 1, (n, columns)) * rng.uniform(1, 9, columns)).round(decimals)
             y, folds = rng.normal(20, 5, n).round(1), common.shuffled_folds(rng, n, 3)
             strengths = [_strength(np.delete(X, fold, axis=0), np.delete(y, fold)) for fold in folds]
-            if np.diff(np.sort(strengths)).min() > 1e-9:  # with a tie, two choices would be right
+            rankings = [strengths, abs(X.T[:, None] - X.T[:, :, None])] if spy.setting else [strengths]
+            # With a tie between columns or between neighbours, two results would be right.
+            if all(np.diff(np.sort(values)).min() > 1e-9 for values in rankings):
                 break
-        made.append(Case(learner=Spy(), X=X, y=y, folds=folds, n_keep=n_keep))
+        made.append(Case(learner=spy, X=X, y=y, folds=folds, n_keep=n_keep))
     return made
 
 
@@ -172,3 +180,6 @@ def training_error(*arguments: Any) -> Any:
 @exercise.mistake(25, **common.FOLDS_COMBINED, also=[lambda *arguments: np.mean(_screened(arguments))])
 def folds_combined(*arguments: Any) -> Any:
     return sum(_screened(arguments))
+
+
+add_learner_ignored(exercise)

@@ -9,6 +9,7 @@ from foldwise_check.readers.holdout import FITTED_TO_TEST, FITTED_TO_TEST_ALONE,
 from foldwise_check.spy import Spy
 from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Exercise, between
+from foldwise_grader.exercises.holdout.given_learner import add_learner_ignored
 
 error = inspect.unwrap(reference.holdout_error)
 
@@ -173,3 +174,6 @@ def sum_for_mean(
 )
 def root_taken(learner: Learner, X: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarray) -> float:
     return error(learner, X, y, train, test) ** 0.5
+
+
+add_learner_ignored(exercise)

@@ -5,7 +5,7 @@ import numpy as np
 
 from foldwise import reference
 from foldwise_check.cases import Case
-from foldwise_check.readers.holdout import PAIRED, SWAPPED, split_of_data
+from foldwise_check.readers.holdout import PAIRED, SIZES, SWAPPED, split_of_data
 from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, Exercise
 from foldwise_grader.exercises.holdout._splitting import PARTITION, Sets, add_common_mistakes, seeds
@@ -100,3 +100,20 @@ def shares_swapped(X: np.ndarray, y: np.ndarray, test_fraction: float, rng: np.r
 )
 def pairs_broken(X: np.ndarray, y: np.ndarray, test_fraction: float, rng: np.random.Generator) -> Sets:
     return split(rng.permutation(X), y, test_fraction, rng)
+
+
+@exercise.mistake(
+    None,
+    name=Text("Test set of the wrong size", "テストデータの行数が違う"),
+    seen=Text(
+        "with `test_fraction` = {test_fraction}, your test set had {n_test} of the {n} rows.",
+        "`test_fraction` が {test_fraction} のとき、{n} 行のうち {n_test} 行がテストデータになりました。",
+    ),
+    advice=Text(
+        "The caller relies on that share, up to rounding. Work out the size from the arguments first, and let chance decide only which rows fill it.",
+        "端数処理を除けば、指定どおりの割合になる必要があります。先に引数から行数を求め、乱数はどの行を選ぶかだけに使ってください。",
+    ),
+    by=[*PARTITION, PAIRED, SIZES, SWAPPED],
+)
+def wrong_size(X: np.ndarray, y: np.ndarray, test_fraction: float, rng: np.random.Generator) -> Sets:
+    return split(X, y, test_fraction / 2, rng)

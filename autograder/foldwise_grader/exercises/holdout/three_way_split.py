@@ -5,7 +5,7 @@ import numpy as np
 
 from foldwise import reference
 from foldwise_check.cases import Case
-from foldwise_check.readers.holdout import OF_THE_REST, SWAPPED, split_in_three
+from foldwise_check.readers.holdout import OF_THE_REST, SIZES, SWAPPED, split_in_three
 from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, Exercise, between
 from foldwise_grader.exercises.holdout._splitting import PARTITION, Sets, add_common_mistakes, seeds
@@ -97,3 +97,20 @@ def share_of_the_rest(
     n: int, validation_fraction: float, test_fraction: float, rng: np.random.Generator
 ) -> Sets:
     return split(n, validation_fraction * (1 - test_fraction), test_fraction, rng)
+
+
+@exercise.mistake(
+    None,
+    name=Text("Sets of the wrong sizes", "各組の大きさが違う"),
+    seen=Text(
+        "the validation and test sets do not both have the sizes asked for.",
+        "検証データかテストデータの行数が、指定と異なります。",
+    ),
+    advice=Text(
+        "For {n} rows, with {validation_fraction} for validation and {test_fraction} for testing, your sizes are {sizes}. Check where you cut, and that you return training, validation and test in that order.",
+        "{n} 行のうち検証用が {validation_fraction}、テスト用が {test_fraction} のとき、返された大きさは {sizes} でした。切る位置と、訓練、検証、テストの順に返しているかを確認してください。",
+    ),
+    by=[*PARTITION, SIZES, SWAPPED, OF_THE_REST],
+)
+def wrong_sizes(n: int, validation_fraction: float, test_fraction: float, rng: np.random.Generator) -> Sets:
+    return split(n, validation_fraction / 2, test_fraction / 2, rng)

@@ -17,6 +17,7 @@ from foldwise_grader.exercises.cross_validation.common import (
     residuals,
 )
 from foldwise_grader.exercises.declaration import Exercise, between
+from foldwise_grader.exercises.holdout.given_learner import add_learner_ignored
 from foldwise_grader.exercises.loocv import common
 
 
@@ -150,3 +151,6 @@ def not_squared(*data: Any) -> Any:
 @exercise.mistake(None, **NEGATED)
 def negated(*data: Any) -> Any:
     return -(_misses(*data) ** 2)
+
+
+add_learner_ignored(exercise)

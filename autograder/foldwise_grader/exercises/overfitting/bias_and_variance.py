@@ -148,3 +148,39 @@ def standard_deviation(predictions: np.ndarray, truth: np.ndarray) -> Pair:
 )
 def swapped(predictions: np.ndarray, truth: np.ndarray) -> Pair:
     return _variance(predictions), _bias(predictions, truth)
+
+
+@exercise.mistake(
+    1,
+    name=Text("Not averaged over the points", "点について平均していない"),
+    seen=Text(
+        "the squared bias is right at each point, but is not averaged over the points.",
+        "点ごとのバイアスの二乗は正しいものの、点について平均していません。",
+    ),
+    advice=Text(
+        "To stand beside an MSE, each part must be one number that does not grow with the number of points. Take the mean over the points, for the variance too.",
+        "MSE と比べるには、どちらの成分も、点の数とともに増えない 1 つの数値にする必要があります。分散についても、点について平均してください。",
+    ),
+    by=[FIRST],
+    also=[lambda predictions, truth: ((predictions.mean(axis=0) - truth) ** 2, 0)],
+)
+def not_averaged(predictions: np.ndarray, truth: np.ndarray) -> Pair:
+    return _bias(predictions, truth) * len(truth), _variance(predictions)
+
+
+@exercise.mistake(
+    3,
+    name=Text("Bias not squared", "バイアスを二乗していない"),
+    seen=Text(
+        "the first value is the bias, not the squared bias.",
+        "1 つ目の値が、バイアスの二乗ではなくバイアスそのものです。",
+    ),
+    advice=Text(
+        "Only its square is in the units of the variance, and adds to it. Square at each point, then average.",
+        "分散と単位がそろい、足し合わせられるのは二乗のほうです。点ごとに二乗してから平均してください。",
+    ),
+    by=[FIRST],
+    also=[lambda predictions, truth: (np.abs(predictions.mean(axis=0) - truth).mean(), 0)],
+)
+def bias_not_squared(predictions: np.ndarray, truth: np.ndarray) -> Pair:
+    return np.mean(predictions - truth), _variance(predictions)

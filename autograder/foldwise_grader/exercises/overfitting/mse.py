@@ -174,3 +174,19 @@ def degrees_of_freedom(y: np.ndarray, y_pred: np.ndarray) -> float:
 )
 def all_pairs(y: np.ndarray, y_pred: np.ndarray) -> float:
     return np.mean((y - y_pred) ** 2)
+
+
+@exercise.mistake(
+    5,
+    name=Text("Flat predictions broadcast against a column", "1 次元の予測値のブロードキャスト"),
+    seen=Text(
+        "right when `y_pred` is a column, but wrong when it is flat.",
+        "`y_pred` が列ベクトルなら正しいものの、1 次元の配列のときに誤ります。",
+    ),
+    advice=Text(
+        "A column minus a flat array compares every observation with every prediction: you got {received} where {expected} was expected. Give both the same shape, whichever way `y_pred` arrives.",
+        "列ベクトルから 1 次元の配列を引くと、すべての観測値がすべての予測値と比べられます。期待される値は {expected} ですが、結果は {received} でした。`y_pred` がどちらの形でも、両者の形がそろうようにしてください。",
+    ),
+)
+def only_y_reshaped(y: np.ndarray, y_pred: np.ndarray) -> float:
+    return np.mean((y[:, None] - y_pred) ** 2)

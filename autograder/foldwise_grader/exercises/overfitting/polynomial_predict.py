@@ -13,8 +13,8 @@ def cases(rng: np.random.Generator) -> list[Case]:
         x = (np.linspace(-1, 2, n) + rng.uniform(-0.05, 0.05, n)).round(2)
         x_new = rng.uniform(-0.5, 1.8, 3).round(2)
         y = (4 + 3 * np.sin(2 * x) + rng.normal(0, 1, n)).round(1)
-        # Only the last case moves x, to the size of an engine's horsepower, where raw powers break least squares.
-        moved = {"x": 100 + 60 * x, "x_new": 100 + 60 * x_new} if degree == 7 else {}
+        # Only the last case moves x, so far that raw powers break least squares even when centred.
+        moved = {"x": 300 + 180 * x, "x_new": 300 + 180 * x_new} if degree == 7 else {}
         made.append(Case(x=x, y=y, x_new=x_new, degree=degree, again=[moved]))
     return made
 
@@ -63,7 +63,7 @@ def _scaled(values: Array, like: Array, ddof: int = 0) -> Array:
 
 @exercise.mistake(
     9,
-    name=Text("Raw powers lose precision", "べき乗による桁落ち"),
+    name=Text("Raw powers lose precision", "べき乗による精度の低下"),
     seen=Text(
         "the method is right, but it loses precision when x is large.",
         "方法は正しいのですが、x が大きいと数値の精度が失われます。",
@@ -71,9 +71,9 @@ def _scaled(values: Array, like: Array, ddof: int = 0) -> Array:
     advice=Text(
         "The same data in other units gave other predictions. At degree {degree} the columns of powers differ so "
         "much in size that the solver cannot keep them apart. This is a numerical problem, not a statistical one: "
-        "bring x near to zero before you take powers.",
+        "before you take powers, bring x to about the size of 1. Subtracting its mean is not enough.",
         "同じデータでも単位を変えると予測値が変わりました。次数 {degree} ではべき乗の列の大きさが違いすぎて、正しく解けません。"
-        "これは統計ではなく数値計算の問題です。べき乗をとる前に、x を 0 の近くに移してください。",
+        "これは統計ではなく数値計算の問題です。べき乗をとる前に、x を 1 程度の大きさにしてください。平均を引くだけでは足りません。",
     ),
 )
 def raw_powers(x: Array, y: Array, x_new: Array, degree: int) -> Array:
@@ -179,3 +179,17 @@ def reversed_coefficients(x: Array, y: Array, x_new: Array, degree: int) -> Arra
 )
 def fitted_values(x: Array, y: Array, x_new: Array, degree: int) -> Array:
     return reference.polynomial_predict(x, y, x, degree)
+
+
+@exercise.mistake(
+    None,
+    name=Text("Predictions left in standard units", "予測値が標準化されたまま"),
+    seen=Text("the predictions are for a standardised `y`.", "標準化した `y` の予測値を返しています。"),
+    advice=Text(
+        "They cannot be compared with the observations. Only `x` needs standardising, so leave `y` in its own units.",
+        "これでは観測値と比べられません。標準化が必要なのは `x` だけなので、`y` は元の単位のまま使ってください。",
+    ),
+    also=[lambda x, y, x_new, degree: reference.polynomial_predict(x, _scaled(y, y, 1), x_new, degree)],
+)
+def y_standardised(x: Array, y: Array, x_new: Array, degree: int) -> Array:
+    return reference.polynomial_predict(x, _scaled(y, y), x_new, degree)

@@ -134,3 +134,20 @@ def residual_variance(y: np.ndarray, y_pred: np.ndarray) -> float:
 )
 def wrong_baseline(y: np.ndarray, y_pred: np.ndarray) -> float:
     return 1 - _squares(y - y_pred) / _squares(y)
+
+
+@exercise.mistake(
+    4,
+    name=Text("Different divisors above and below", "分子と分母で割る数が違う"),
+    seen=Text(
+        "one sum of squares is divided by n, and the other by n - 1.",
+        "一方の平方和を n で、もう一方を n - 1 で割っています。",
+    ),
+    advice=Text(
+        "Always predicting the mean would then not score 0. Compare the two sums as they are, or divide both by the same number.",
+        "これでは、常に平均を答える予測が 0 になりません。2 つの平方和をそのまま比べるか、同じ数で割ってください。",
+    ),
+    also=[lambda y, y_pred: 1 - _squares(y - y_pred) / (len(y) - 1) / y.var()],
+)
+def unequal_divisors(y: np.ndarray, y_pred: np.ndarray) -> float:
+    return 1 - np.mean((y - y_pred) ** 2) / y.var(ddof=1)

@@ -42,16 +42,18 @@ def _history(rng: np.random.Generator, orders: list[int], spy: Spy, n_train: int
 def _two_futures(
     rng: np.random.Generator, history: np.ndarray, orders: list[int], spy: Spy, n_train: int, lag_2: float
 ) -> list[np.ndarray]:
-    """The history with two test periods that favour different orders, however the models are trained."""
+    """The history with two test periods that favour different orders, however the models are trained.
+
+    They are wild enough to decide the winner even when they are scored together with the validation days.
+    """
     by_winner: dict[int, np.ndarray] = {}
     n_test = between(rng, 5, 6)
     for _ in range(40):
-        series = np.r_[history, draw_series(rng, n_test, 2, lag_2 * len(by_winner))]
-        scored = range(len(history), len(series))
+        series = np.r_[history, (4 * draw_series(rng, n_test, 2, lag_2 * len(by_winner))).round(2)]
         winners = (
-            int(np.argmin(error_curve(series, orders, spy.learner(), stop, scored, first)))
-            for stop in (n_train, len(history))
+            int(np.argmin(error_curve(series, orders, spy.learner(), stop, range(start, len(series)), first)))
             for first in FIRST_DAYS
+            for stop, start in [(n_train, n_train), (n_train, len(history)), (len(history), len(history))]
         )
         winner = next(winners)
         if winner not in by_winner and all_differ(series) and all(other == winner for other in winners):
@@ -61,12 +63,29 @@ def _two_futures(
     return list(by_winner.values())
 
 
+def _one_day_decides(
+    futures: list[np.ndarray], orders: list[int], spy: Spy, n_train: int, test_start: int
+) -> bool:
+    """Whether a validation period that runs just one day too far would choose differently in the two."""
+    scored = range(n_train, test_start + 1)
+    return all(
+        len(
+            {
+                np.argmin(error_curve(series, orders, spy.learner(), n_train, scored, first))
+                for series in futures
+            }
+        )
+        == 2
+        for first in FIRST_DAYS
+    )
+
+
 def _case(rng: np.random.Generator, orders: list[int], spy: Spy, lag_2: float) -> Case:
     while True:
         n_train = between(rng, 13, 15)
         history = _history(rng, orders, spy, n_train, lag_2)
         futures = _two_futures(rng, history, orders, spy, n_train, lag_2)
-        if len(futures) == 2:
+        if len(futures) == 2 and (lag_2 or _one_day_decides(futures, orders, spy, n_train, len(history))):
             return Case(
                 returns=futures[0],
                 orders=orders,
@@ -134,6 +153,8 @@ def _procedure(
             "training": range(max(orders), n_train),
             "validation": range(n_train, test_start),
             "test": range(test_start, len(returns)),
+            "both": range(n_train, len(returns)),
+            "one day too many": range(n_train, test_start + 1),
         }
         best = pick(error_curve(returns, orders, learner, n_train, periods[choose_on], first_day))
         order = orders[best]
@@ -170,6 +191,7 @@ declare_lag_mistakes(exercise, _following)
         "選択に使った日では、選ばれたモデルを公平に評価できません。検証期間だけで選び、検証期間がテスト期間の手前で終わっているか確認してください。",
     ),
     by=[FAULT, SAME_CHOICE],
+    also=[_procedure(first, choose_on="one day too many") for first in FIRST_DAYS],
 )
 def chosen_on_test(*arguments: Any) -> Any:
     return _procedure(choose_on="test")(*arguments)
@@ -260,3 +282,20 @@ def worst_chosen(*arguments: Any) -> Any:
 )
 def position_for_order(*arguments: Any) -> Any:
     return _procedure(position=True)(*arguments)
+
+
+@exercise.mistake(
+    18,
+    name=Text("Validation days in the test error", "テスト誤差に検証期間を含めている"),
+    seen=Text(
+        "the order is right, but the error covers the validation period as well as the test period.",
+        "次数は正しいものの、誤差をテスト期間だけでなく検証期間も含めて計算しています。",
+    ),
+    advice=Text(
+        "The validation days chose the winner, so they tend to flatter it. Start the final scoring where the test period starts.",
+        "検証期間は選択に使ったので、その誤差は楽観的になりがちです。最後の評価は、テスト期間の先頭から始めてください。",
+    ),
+    also=[_procedure(COMMON_DAYS, fit_through="training", report="both")],
+)
+def both_periods_reported(*arguments: Any) -> Any:
+    return _procedure(fit_through="training", report="both")(*arguments)

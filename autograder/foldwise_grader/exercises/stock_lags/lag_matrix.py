@@ -101,3 +101,18 @@ def padded(series: np.ndarray, order: int) -> Pair:
 )
 def one_day_lost(series: np.ndarray, order: int) -> Pair:
     return _table(series, range(1, order + 1), range(order, len(series) - 1))
+
+
+@exercise.mistake(
+    None,
+    name=Text("Lags as rows", "ラグが行になっている"),
+    seen=Text("each lag is a row of `X`, not a column.", "各ラグが、`X` の列ではなく行になっています。"),
+    advice=Text(
+        "A learner expects one row for each target. Your values are right; turn the matrix on its side.",
+        "学習器には、目的変数ごとに 1 行の行列を渡します。値は合っているので、行と列を入れ替えてください。",
+    ),
+    also=[lambda series, order: (reference.lag_matrix(series, order)[0].T[::-1], series[order:])],
+)
+def transposed(series: np.ndarray, order: int) -> Pair:
+    X, y = _table(series, range(1, order + 1), range(order, len(series)))
+    return X.T, y

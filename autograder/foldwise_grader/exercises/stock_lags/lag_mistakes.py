@@ -113,6 +113,10 @@ def first_scored_days_lost(order: int, longest: int, start: int, stop: int) -> P
     return _lags(order), range(order, start), range(start + order, stop)
 
 
+def some_days_skipped(order: int, longest: int, start: int, stop: int) -> Plan:
+    return _lags(order), range(order, start), range(start, stop - 1)
+
+
 MISTAKES: list[tuple[Planner, int | None, dict[str, Any]]] = [
     (lag_zero, 31, LAG_ZERO),
     (looks_forward, 32, LOOKS_FORWARD),
@@ -227,6 +231,21 @@ MISTAKES: list[tuple[Planner, int | None, dict[str, Any]]] = [
                 "An order can then win by missing one wild day. This happens if you split first and make the lags "
                 "afterwards. Let the first scored days take their lags from the period before.",
                 "これでは、大きく動いた 1 日を飛ばしただけの次数が勝ちかねません。先に分割してからラグを作ると、こうなります。評価期間の初めの日は、直前の期間の値をラグに使ってかまいません。",
+            ),
+        ),
+    ),
+    (
+        some_days_skipped,
+        None,
+        _words(
+            Text("Days left out of the comparison", "比較に使われない日がある"),
+            Text(
+                "some of the days on which the orders are to be compared are never forecast.",
+                "次数の比較に使うべき日のうち、予測されていない日があります。",
+            ),
+            Text(
+                "One wild day can decide the winner, so all of them count. Check both ends of your slice: the first day to score is at position {n_train}, and a slice stops just short of its end.",
+                "大きく動いた 1 日で勝敗が変わることもあるので、すべての日を評価します。スライスの両端を確認してください。最初に評価する日は位置 {n_train} で、スライスは終端を含みません。",
             ),
         ),
     ),

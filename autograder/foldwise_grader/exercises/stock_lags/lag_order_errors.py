@@ -8,6 +8,7 @@ from foldwise_check.readers.time_series import errors_by_order
 from foldwise_check.spy import Spy
 from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, Exercise, between
+from foldwise_grader.exercises.holdout.given_learner import add_learner_ignored
 from foldwise_grader.exercises.stock_lags.forecasts import FIRST_DAYS, draw_series, error_curve, unwatched
 from foldwise_grader.exercises.stock_lags.lag_mistakes import Planner, declare_lag_mistakes, planned_errors
 
@@ -60,6 +61,16 @@ def _training_from(first_day: Any) -> Answer:
     )
 
 
+def _baseline_from(first_day: Any, whole: bool) -> Answer:
+    """Right, except that order 0 takes the mean of the whole series, or of the scored days."""
+
+    def answer(series: np.ndarray, orders: list[int], learner: Any, n_train: int) -> np.ndarray:
+        baseline = np.mean((series[n_train:] - series[0 if whole else n_train :].mean()) ** 2)
+        return np.where(orders, _training_from(first_day)(series, orders, learner, n_train), baseline)
+
+    return answer
+
+
 def _following(planner: Planner) -> Answer:
     return lambda series, orders, learner, n_train: planned_errors(
         planner, series, orders, learner, n_train, len(series)
@@ -68,3 +79,23 @@ def _following(planner: Planner) -> Answer:
 
 exercise.variants += [_training_from(first_day) for first_day in FIRST_DAYS[1:]]
 declare_lag_mistakes(exercise, _following)
+
+
+add_learner_ignored(exercise)
+
+
+@exercise.mistake(
+    15,
+    name=Text("Baseline that has seen the scored days", "評価期間を見たベースライン"),
+    seen=Text(
+        "order 0 forecasts a mean that includes the scored days.",
+        "次数 0 の予測値に、評価する日を含む平均を使っています。",
+    ),
+    advice=Text(
+        "No forecaster could know that mean in time, so the baseline has an unfair start. Average the first {n_train} values only.",
+        "その平均は予測の時点では知りようがないので、ベースラインが不当に有利になります。最初の {n_train} 個の値だけを平均してください。",
+    ),
+    also=[_baseline_from(FIRST_DAYS[1], whole=True), _baseline_from(FIRST_DAYS[0], whole=False)],
+)
+def baseline_leaks(*arguments: Any) -> Any:
+    return _baseline_from(FIRST_DAYS[0], whole=True)(*arguments)

@@ -9,6 +9,7 @@ from foldwise_check.readers.time_series import NO_GAPS, errors_in_time_order
 from foldwise_check.spy import Spy
 from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, Exercise, between
+from foldwise_grader.exercises.holdout.given_learner import add_learner_ignored
 from foldwise_grader.exercises.stock_lags.forecasts import draw_series, unwatched
 
 
@@ -172,3 +173,30 @@ def last_block_dropped(*arguments: Any) -> Any:
 )
 def averaged(*arguments: Any) -> Any:
     return _walk(finish=lambda blocks: [block.mean() for block in blocks])(*arguments)
+
+
+add_learner_ignored(exercise)
+
+
+def _misses(X: np.ndarray, y: np.ndarray, learner: Any, n_train: int, step: int) -> np.ndarray:
+    model, origins = unwatched(learner), range(n_train, len(y), step)
+    return y[n_train:] - np.concatenate(
+        [model.fit(X[:at], y[:at]).predict(X[at : at + step]) for at in origins]
+    )
+
+
+@exercise.mistake(
+    3,
+    name=Text("Errors not squared", "誤差を二乗していない"),
+    seen=Text(
+        "the forecasts are right, but their errors are not squared.",
+        "予測は正しいものの、誤差を二乗していません。",
+    ),
+    advice=Text(
+        "The mean of these values would not be an MSE. Square each row's error.",
+        "これでは、平均しても MSE になりません。各行の誤差を二乗してください。",
+    ),
+    also=[lambda *arguments: -_misses(*arguments), lambda *arguments: abs(_misses(*arguments))],
+)
+def not_squared(*arguments: Any) -> np.ndarray:
+    return _misses(*arguments)
