@@ -72,3 +72,10 @@ def test_each_mistake_and_hint_speaks_both_languages(name):
     for text in texts + [verdict.headline for verdict in verdicts] + [verdict.advice for verdict in verdicts]:
         assert text.en and not JAPANESE.search(text.en), text
         assert JAPANESE.search(text.ja), text
+
+
+def test_every_kind_in_the_catalogue_is_named_somewhere():
+    page = (bundle.ROOT / "docs" / "mistakes.md").read_text(encoding="utf-8")
+    listed = {int(number) for number in re.findall(r"\| (\d+) \|", page)}
+    named = {mistake.catalogue for key in KEYS.values() for mistake in key.mistakes}
+    assert named - {None} == listed
