@@ -399,7 +399,8 @@ r"""
 # %%
 def holdout(series, orders=range(11)):
     n_train, n_validation = len(series) * 6 // 10, len(series) // 5
-    return choose_lag_order(series, list(orders), LeastSquares(), n_train, n_validation)
+    order, error = choose_lag_order(series, list(orders), LeastSquares(), n_train, n_validation)
+    return np.ravel(order)[0], np.ravel(error)[0]
 
 
 if check.ready("log_returns", "choose_lag_order"):
@@ -499,7 +500,7 @@ if check.ready("choose_lag_order"):
         worlds = rng.normal(size=(300, n))
         for t in range(2, n):
             worlds[:, t] += 0.6 * worlds[:, t - 1] - 0.4 * worlds[:, t - 2]
-        chosen, errors = np.array([tuple(holdout(world)) for world in worlds]).T
+        chosen, errors = np.array([holdout(world) for world in worlds]).T
         label = f"{n:,} days: mean test MSE {errors.mean():.2f}"
         shares[label] = np.bincount(chosen.astype(int), minlength=11) / len(chosen)
     ax = shares.plot.bar(rot=0, width=0.8, title="The true order is 2")

@@ -188,3 +188,16 @@ def wrong_validation_one_day_long(returns, orders, learner, n_train, n_validatio
     cut = n_train + n_validation
     best = min(orders, key=lambda p: score(p, n_train, cut + 1))
     return best, score(best, cut, len(returns))
+
+
+def right_error_left_in_its_list(returns, orders, learner, n_train, n_validation):
+    def errors(series, orders, start):
+        found = []
+        for p in orders:
+            X, k = np.array([series[t - p : t] for t in range(p, len(series))]), start - p
+            found.append(np.mean((series[start:] - learner.fit(X[:k], series[p:start]).predict(X[k:])) ** 2))
+        return found
+
+    cut = n_train + n_validation
+    best = orders[np.argmin(errors(returns[:cut], orders, n_train))]
+    return best, errors(returns, [best], cut)

@@ -25,9 +25,9 @@ def cases(rng: np.random.Generator) -> list[Case]:
             X = (rng.normal(1, 1, (n, columns)) * rng.uniform(1, 9, columns)).round(decimals)
             y, folds = rng.normal(20, 5, n).round(1), common.shuffled_folds(rng, n, 3)
             strengths = [_strength(np.delete(X, fold, axis=0), np.delete(y, fold)) for fold in folds]
-            rankings = [strengths, abs(X.T[:, None] - X.T[:, :, None])] if spy.setting else [strengths]
+            distances = [abs(X.T[:, None] - X.T[:, :, None])] if spy.setting else []
             # With a tie between columns or between neighbours, two results would be right.
-            if all(np.diff(np.sort(values)).min() > 1e-9 for values in rankings):
+            if all(np.diff(np.sort(values)).min() > 1e-9 for values in [np.array(strengths), *distances]):
                 break
         made.append(Case(learner=spy, X=X, y=y, folds=folds, n_keep=n_keep))
     return made

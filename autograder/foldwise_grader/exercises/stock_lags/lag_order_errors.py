@@ -64,7 +64,7 @@ def _training_from(first_day: Any) -> Answer:
 def _baseline_from(first_day: Any, whole: bool) -> Answer:
     """Right, except that order 0 takes the mean of the whole series, or of the scored days."""
 
-    def answer(series: np.ndarray, orders: list[int], learner: Any, n_train: int) -> np.ndarray:
+    def answer(series: np.ndarray, orders: list[int], learner: Any, n_train: int) -> Any:
         baseline = np.mean((series[n_train:] - series[0 if whole else n_train :].mean()) ** 2)
         return np.where(orders, _training_from(first_day)(series, orders, learner, n_train), baseline)
 
