@@ -42,8 +42,9 @@ UNANSWERED = Verdict(
     Status.NOT_ATTEMPTED,
     Text("Not attempted yet.", "まだ解答されていません。"),
     Text(
-        "Replace the line `raise NotImplementedError()` with your code, run that cell, then check again.",
-        "`raise NotImplementedError()` の行を自分のコードに置き換え、そのセルを実行してからもう一度チェックしてください。",
+        "The line `raise NotImplementedError()` still runs. Remove it, write your code in its place, "
+        "run that cell, then check again.",
+        "`raise NotImplementedError()` の行が残っています。この行を消して自分のコードを書き、そのセルを実行してからもう一度チェックしてください。",
     ),
 )
 
