@@ -6,7 +6,7 @@ from pathlib import Path
 from rapidfuzz.fuzz import partial_ratio
 
 from foldwise_check.text import Text
-from foldwise_grader.repair.files import Files, list_files, named_as_notebook
+from foldwise_grader.repair.files import Files, list_files, named_as_notebook, unseen_in_archives
 from foldwise_grader.repair.outline import form
 from foldwise_grader.repair.reading import UNOPENED, lesson_of, read_notebook
 from foldwise_grader.repair.rebuilding import rebuild
@@ -45,6 +45,10 @@ CHECKPOINT = Text(
     "Only Jupyter's checkpoint `{file}` holds answers. It was graded, but may be out of date.",
     "解答があるのは Jupyter のチェックポイント `{file}` だけです。これを採点しましたが、古い可能性があります。",
 )
+ZIPPED = Text(
+    "`{file}` was graded, but `{archive}` holds a different notebook. If that is the one meant, unzip it.",
+    "`{file}` を採点しましたが、`{archive}` に別の内容のノートブックがあります。そちらを採点するには展開してください。",
+)
 BESIDE_UNREADABLE = Text(
     "`{file}` was graded, but the file that was meant may be another: {cause}",
     "`{file}` を採点しましたが、提出したかったのは別のファイルかもしれません。{cause}",
@@ -82,6 +86,8 @@ def repair(folder: Path, masters: list[MasterNotebook]) -> dict[str, Repaired | 
     unanswered = [m.name for m in masters if not any(c.answers for c in pile.candidates[m.name])]
     checkpoints = _sort(files.checkpoints if unanswered else [], folder, masters)
 
+    archives = [_shown(path, folder) for path in unseen_in_archives(files)[:3]]
+
     outcomes: dict[str, Repaired | Refused] = {}
     for master in masters:
         candidates = pile.candidates[master.name]
@@ -94,6 +100,7 @@ def repair(folder: Path, masters: list[MasterNotebook]) -> dict[str, Repaired | 
             home = chosen.path.parent.parent if saved else chosen.path.parent
             chosen.repaired.own_files = _own_files(files, home, folder, master)
             chosen.repaired.doubts += [CHECKPOINT.fill(file=chosen.shown)] * bool(saved)
+            chosen.repaired.doubts += [ZIPPED.fill(file=chosen.shown, archive=name) for name in archives]
             if chosen.path != folder / f"{master.name}.ipynb":
                 chosen.repaired.repairs.insert(0, RENAMED.fill(file=chosen.shown, name=master.name))
                 chosen.repaired.doubts += [

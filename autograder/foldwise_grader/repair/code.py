@@ -5,6 +5,7 @@ import builtins
 import re
 import textwrap
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -30,19 +31,21 @@ class Statement:
     @cached_property
     def binds(self) -> frozenset[str]:
         """The global names that it assigns or deletes. A star import gives "*"."""
-        names, waiting = set(), list[ast.AST]([self.node])
-        while waiting:
-            node = waiting.pop()
-            names.add(_bound_by(node))
-            if not isinstance(node, SCOPES):
-                waiting.extend(ast.iter_child_nodes(node))
-        return frozenset(names - {""})
+        return frozenset(bound_in([self.node]))
 
     @cached_property
     def needs(self) -> frozenset[str]:
         nodes = list(ast.walk(self.node))
         read = {node.id for node in nodes if isinstance(node, ast.Name)}
         return frozenset(read - {_bound_by(node) for node in nodes} - BUILTINS)
+
+    def changes(self, name: str) -> bool:
+        """Whether it assigns the variable or a part of it, or calls a method of it for its effect."""
+        return name in self.binds or any(
+            root(target) == name
+            for node in ast.walk(self.node)
+            if not isinstance(self.node, DEFINITIONS) and (target := _changed_by(node))
+        )
 
     @property
     def is_import(self) -> bool:
@@ -164,6 +167,17 @@ def _segment(lines: list[bytes], node: ast.stmt) -> str:
     return b"\n".join(own).decode(errors="replace")
 
 
+def bound_in(body: Iterable[ast.AST]) -> set[str]:
+    """The names that these statements assign or delete in their own scope."""
+    names, waiting = set(), list(body)
+    while waiting:
+        node = waiting.pop()
+        names.add(_bound_by(node))
+        if not isinstance(node, SCOPES):
+            waiting.extend(ast.iter_child_nodes(node))
+    return names - {""}
+
+
 def _bound_by(node: ast.AST) -> str:
     match node:
         case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.arg(arg=name):
@@ -173,6 +187,22 @@ def _bound_by(node: ast.AST) -> str:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.ExceptHandler():
             return node.name or ""
     return ""
+
+
+def _changed_by(node: ast.AST) -> ast.AST | None:
+    match node:
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+            return node
+        case ast.Expr(ast.Call(ast.Attribute() as method)):
+            return method
+    return None
+
+
+def root(node: ast.AST) -> str | None:
+    """The x of x.a[0].b."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
 
 
 def _is_docstring(node: object) -> bool:

@@ -1,6 +1,8 @@
 """Sorting the files of a submission into notebooks, checkpoints and the rest."""
 
 import os
+import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -51,6 +53,28 @@ def list_files(folder: Path) -> Files:
 def named_as_notebook(path: Path) -> bool:
     name = path.name.lower()
     return ".ipynb" in name and not name.endswith((".pdf", ".html", ".py", ".zip", "zone.identifier"))
+
+
+def unseen_in_archives(files: Files) -> list[Path]:
+    """The zip files that hold a notebook which is not also among the loose ones. Nothing is unpacked."""
+    archives = [path for path in files.others if path.suffix.lower() == ".zip"]
+    loose = {
+        zlib.crc32(path.read_bytes()) for path in files.notebooks if archives and os.access(path, os.R_OK)
+    }
+    return [path for path in archives if _notebook_checksums(path) - loose]
+
+
+def _notebook_checksums(archive: Path) -> set[int]:
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            members = {Path(member.filename): member.CRC for member in opened.infolist()}
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return set()
+    return {
+        checksum
+        for path, checksum in members.items()
+        if named_as_notebook(path) and not {CHECKPOINTS, *LITTER} & set(path.parts)
+    }
 
 
 def _entries(folder: Path) -> Iterator[os.DirEntry[str]]:

@@ -62,7 +62,7 @@ def _supply_needs(rows: list[Row], repairs: list[Text]) -> list[Row]:
     for number, row in enumerate(rows):
         if row.origin is Origin.ANSWER and "*" not in bound:  # after a star import, any name may exist
             test = next((at for at in range(number, len(rows)) if rows[at].is_test), None)
-            late = _late(row.code.needs, bound | row.code.binds, providers, test) if test else []
+            late = _late(row.code.needs, bound | row.code.binds, providers, rows, test) if test else []
             if late:
                 mended.append(_copy(late))
                 names = sorted(frozenset().union(*(statement.binds for statement in late)))
@@ -74,7 +74,11 @@ def _supply_needs(rows: list[Row], repairs: list[Text]) -> list[Row]:
 
 
 def _late(
-    needs: frozenset[str], bound: set[str], providers: dict[str, tuple[int, Statement]], test: int
+    needs: frozenset[str],
+    bound: set[str],
+    providers: dict[str, tuple[int, Statement]],
+    rows: list[Row],
+    test: int,
 ) -> list[Statement]:
     waiting, seen, late = sorted(needs), set(), {}
     while waiting:
@@ -83,10 +87,13 @@ def _late(
             continue
         seen.add(name)
         number, statement = providers[name]
+        parts = [statement]
         if name not in bound and number > test:
-            late[number, statement.node.lineno, statement.node.col_offset] = statement
+            if not (statement.is_import or statement.is_definition):  # `rows = []` may yet be filled
+                parts += [s for s in rows[number].code.statements if s is not statement and s.changes(name)]
+            late |= {(number, part.node.lineno, part.node.col_offset): part for part in parts}
         if name not in bound or statement.is_definition:  # a helper has needs of its own
-            waiting += sorted(statement.needs)
+            waiting += sorted(need for part in parts for need in part.needs)
     return [late[place] for place in sorted(late)]
 
 
@@ -103,7 +110,10 @@ def _keep_answers(rows: list[Row], repairs: list[Text]) -> list[Row]:
         own = row.slot.functions if row.slot else frozenset()
         if row.origin in (Origin.ANSWER, Origin.STUDENT):
             reused = {
-                name for s in row.code.statements for name in s.binds & answers.keys() if not _wraps(s, name)
+                name
+                for s in row.code.statements
+                for name in s.binds & answers.keys()
+                if not _wraps(s, name) and s.meaning != answers[name][-1].meaning
             }
             overwritten = (overwritten | reused) - (row.slot.code.binds if row.slot else own)
         for name in own:

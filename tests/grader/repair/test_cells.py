@@ -134,6 +134,12 @@ def helpers_further_down(d):
 
 
 @harmless
+def list_filled_further_down(d):
+    d["double"].source = "def double(x):\n    return len(pair) * x"
+    d.add("why", code("pair = []\nsize = 2\nfor n in range(size):\n    pair.append(n)\nprint(pair)"))
+
+
+@harmless
 def answer_needs_a_later_answer(d):
     d["double"].source = "def double(x):\n    return round(2 * x * area(1) / math.pi)"
 
@@ -227,6 +233,15 @@ def test_a_version_below_the_test_is_a_doubt_but_is_not_graded(draft, tmp_path):
     draft.add("test_double", code(WRONG))
     repaired = draft.repaired(tmp_path)
     assert (score(repaired), len(repaired.doubts)) == (FULL, 1)
+
+
+def test_an_answer_below_its_test_does_not_overwrite_itself(plain, tmp_path):
+    draft = Draft(plain, ANSWERS)
+    draft.blank("double")
+    draft.add("test_double", code(DOUBLE))
+    assert [repair.en for repair in draft.repaired(tmp_path).repairs] == [
+        "Found the answer `double` by its content."
+    ]
 
 
 def test_edits_to_locked_cells_earn_nothing(draft, tmp_path):

@@ -1,5 +1,6 @@
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -193,3 +194,15 @@ def test_nbgraders_example_course(tmp_path):
             assert answers and repaired.doubts == []
         (folder / "problem1.ipynb").unlink()
         assert isinstance(repair(folder, masters)["problem2"], Absent)
+
+
+@pytest.mark.parametrize(("loose", "doubts"), [(ANSWERS, 0), ({}, 1)])
+def test_a_zip_with_a_different_notebook_is_a_doubt(plain, tmp_path, loose, doubts):
+    path = tmp_path / "problem.ipynb"
+    Draft(plain, ANSWERS).save(path)
+    with zipfile.ZipFile(tmp_path / "work.ZIP", "w") as archive:
+        archive.write(path, "work/problem.ipynb")
+        archive.writestr("__MACOSX/work/._problem.ipynb", "litter")
+    (tmp_path / "broken.zip").write_bytes(b"PK")
+    Draft(plain, loose).save(path)
+    assert ["`work.ZIP`" in doubt.en for doubt in outcome(tmp_path, plain).doubts] == [True] * doubts
