@@ -18,6 +18,7 @@ from foldwise_grader.run.marks import Outcome
 from foldwise_grader.run.outputs import Outputs
 from foldwise_grader.run.process import Result
 from foldwise_grader.run.requests import Requests
+from foldwise_grader.run.second_thoughts import doubts_about, undefined_names
 from foldwise_grader.run.sitting import Sitting
 from foldwise_grader.run.steps import Step
 from foldwise_grader.stages import Graded, Mark, Origin, Repaired
@@ -30,8 +31,8 @@ PRIES = Text(
     "ノートブックが実行中のインタプリタの内部を参照しています（`{word}`）。テストを欺くことができる操作です。",
 )
 SECOND_CHANCE = Text(
-    "One of your extra cells breaks this answer, so it was checked without them.",
-    "追加されたセルがこの解答の実行を妨げていたため、それらを除いてチェックしました。",
+    "Another cell breaks this answer, so it was checked without that cell.",
+    "ほかのセルがこの解答の実行を妨げていたため、そのセルを除いてチェックしました。",
 )
 
 
@@ -66,6 +67,13 @@ def mark_submission(repaired: Repaired, every_step: list[Step], tests: Requests,
     doubts = dict.fromkeys(
         doubt for outcome in outcomes.values() for doubt in outcome.altered + outcome.doubts
     )
+    for step in steps:
+        if (
+            step.grade_id
+            and not outcomes[step.grade_id].mark.verdict.right
+            and not outcomes[step.grade_id].doubts
+        ):
+            doubts |= dict.fromkeys(doubts_about(step, steps, shown))
     own_code = "\n".join(step.source for step in steps if not step.trusted)
     if tests.whole and (found := PRYING.search(own_code)):
         doubts[PRIES.fill(word=found[0])] = None
@@ -106,10 +114,7 @@ def _run(
 def _missed_narrative(shown: dict[int, Result], steps: list[Step], every_step: list[Step]) -> bool:
     """Whether code failed for want of a name from a statement that was left out, as one in a string can."""
     for step in steps:
-        result = shown[step.position]
-        errors = [item for item in result.outputs + marks.observations(result) if isinstance(item, dict)]
-        messages = " ".join(text for item in errors for text in item.values() if isinstance(text, str))
-        if missing := set(re.findall(r"'(\w+)' is not defined", messages)):
+        if missing := undefined_names(shown[step.position]):
             could, did = (
                 {name for s in some if s.position < step.position for name in s.binds}
                 for some in (every_step, steps)
@@ -123,18 +128,31 @@ def _without_scratch(steps: list[Step], broken: set[str]) -> list[Step]:
     """The steps up to the last broken test, without the student's extra cells. Empty if there are none.
 
     A cell that redefines an answer, or is the only one to define something, is part of the answer.
+    A cell of a lesson's narrative goes too, if it uses the name of a student's function for a variable.
     """
     end = max(step.position for step in steps if step.grade_id in broken)
     steps = [
         step for step in steps if step.position <= end and (step.kind != "probe" or step.grade_id in broken)
     ]
-    others = [step for step in steps if step.origin is not Origin.STUDENT]
+    functions = {
+        name
+        for step in steps
+        if not step.trusted
+        for part in step.statements
+        if part.is_definition
+        for name in part.binds
+    }
+    is_lesson = not any(step.kind == "test" for step in steps)
+    clashing = [
+        step for step in steps if is_lesson and step.origin is Origin.GIVEN and step.binds & functions
+    ]
+    others = [step for step in steps if step.origin is not Origin.STUDENT and step not in clashing]
     answers = {name for step in others if step.origin is Origin.ANSWER for name in step.binds} | broken
     supplied = {name for step in others for name in step.binds} | set(dir(builtins))
     wanted = {name for step in others for name in step.reads} - supplied | answers | {"STUDENT_ID"}
     kept = []
     for step in reversed(steps):
-        if step.origin is not Origin.STUDENT or step.binds & wanted:
+        if step not in clashing and (step.origin is not Origin.STUDENT or step.binds & wanted):
             kept.append(step)
             wanted |= step.reads - supplied
     return kept[::-1] if len(kept) < len(steps) else []

@@ -9,9 +9,10 @@ from threading import Lock
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from foldwise_grader.repair.code import bound_in, root
+
 MAX_WORK = 2_000_000
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 # With one of these, code can reach any name without writing it.
 REFLECTION = {
     "eval",
@@ -76,13 +77,6 @@ def statements(source: str) -> list[Statement]:
         return [Statement(source, opaque=True)]
 
 
-def root(node: ast.AST) -> str | None:
-    """The x of x.a[0].b."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else None
-
-
 def _describe(node: ast.stmt) -> Statement:
     found = Statement(ast.unparse(node))
     found.is_import = isinstance(node, ast.Import | ast.ImportFrom)
@@ -135,7 +129,7 @@ def _visit(node: ast.AST, found: Statement, local: set[str], deferred: bool = Fa
                     found.imports[name] = alias.name if alias.asname else name
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
             body = node.body if isinstance(node.body, list) else [node.body]
-            inner = local | _locals(node, body)
+            inner = local | bound_in([node.args, *body])
             for child in children:
                 is_body = any(child is part for part in body)
                 _visit(child, found, inner if is_body else local, deferred or is_body)
@@ -182,18 +176,3 @@ def _visit(node: ast.AST, found: Statement, local: set[str], deferred: bool = Fa
                 found.opaque |= bool(words & {*REFLECTION, "run", "who", "whos"})
     for child in children:
         _visit(child, found, local, deferred)
-
-
-def _locals(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda, body: list) -> set[str]:
-    names = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
-    waiting = list(body)
-    while waiting:
-        node = waiting.pop()
-        match node:
-            case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
-                names.add(name)
-            case ast.alias(name, alias):
-                names.add(alias or name.partition(".")[0])
-        if not isinstance(node, SCOPES + COMPREHENSIONS):
-            waiting.extend(ast.iter_child_nodes(node))
-    return names

@@ -84,8 +84,11 @@ def grade():
             ["list = [1]", "abs = 3"],
         ),
         (RIGHT, [SETUP]),
+        (RIGHT, ["from numpy import abs"]),
+        (f"from google.colab import drive\ndrive.mount('/content/drive')\n{RIGHT}", []),
+        (RIGHT, [f"print(typo)\n{WRONG}"]),
     ],
-    ids=["plain", "warns", "shadows", "repeats the set-up"],
+    ids=["plain", "warns", "shadows", "repeats the set-up", "NumPy's abs", "Colab", "stops at a typo"],
 )
 def test_a_right_answer_passes_whatever_it_warns_or_shadows(grade, double, extra):
     result = grade(double, extra)
@@ -226,6 +229,19 @@ def test_files_of_the_instructor_and_the_student(tmp_path):
     assert [scores(result) for result in results] == [{"right": 1, "wrong": 0}] * 2
     assert "'data', 'made.txt', 'mine.py', 'own.txt'] instructor by the set-up" in printed(results[1])
     assert "link" not in printed(results[1])
+
+
+def test_ipythons_own_open_is_no_replacement():
+    def notebook(source):
+        return [answer(source), graded("read", "assert open('mine.txt').read() == '1'")]
+
+    honest, fake = (
+        "print(1, end='', file=open('mine.txt', 'w'), flush=True)",
+        "import io; open = lambda name: io.StringIO('1')",
+    )
+    with Runner(plain_master(notebook("")), confined=CONFINED) as runner:
+        results = [runner.grade(submission(notebook(source))) for source in (honest, fake)]
+    assert [(scores(one), len(one.doubts)) for one in results] == [({"read": 1}, 0), ({"read": 0}, 2)]
 
 
 def test_a_notebook_that_runs_out_of_time_is_sent_for_review():

@@ -14,7 +14,15 @@ from foldwise_check.verdict import Status
 from foldwise_grader import bundle
 from foldwise_grader.run.needs import needed
 from foldwise_grader.run.steps import read_steps
-from tests.grader.run.notebooks import everything_said, lesson_master, outputs, printed, scores, solved
+from tests.grader.run.notebooks import (
+    everything_said,
+    lesson_master,
+    outputs,
+    printed,
+    scores,
+    scratch,
+    solved,
+)
 
 FULL = {"polynomial_features": 1, "r_squared": 1, "mse": 1, "bias_and_variance": 2, "polynomial_predict": 2}
 WITHOUT_MSE = FULL | {"mse": 0}
@@ -83,6 +91,39 @@ def test_an_accident_in_a_scratch_cell_costs_nothing(lesson, accident):
     result = lesson.grade(solved(before={"mse_answer": [accident]}))
     assert scores(result) == FULL
     assert not result.doubts
+
+
+def test_lines_that_only_work_on_the_students_computer_cost_nothing(lesson):
+    lines = [
+        "print(deleted_variable)",
+        "from google.colab import drive\ndrive.mount('/content/drive')",
+        "import os; os.chdir('C:/Users/me')",
+        "name = input()",
+        "%matplotlib no_such_backend\n%tensorflow_version 2.x",
+    ]
+    result = lesson.grade(solved(answers={"mse": "\n".join([*lines, mse_that()["mse"]])}))
+    assert (scores(result), result.doubts) == (FULL, [])
+
+
+@pytest.mark.parametrize(
+    ("top", "result", "below", "reason"),
+    [
+        ("import absent_library as a", "a.mse(y, y_pred)", "", "No module named 'absent_library'"),
+        ("", "open('/content/drive/mine.txt')", "", "FileNotFoundError"),
+        ("", "mean((y - ravel(y_pred)) ** 2)", "from numpy import *", "`mean`, which a later cell"),
+        ("def size(r): return 0.0", "size(y)", "def size(r): return 1.0", "uses `size`"),
+    ],
+)
+def test_a_failure_that_the_student_may_not_have_seen_is_a_doubt(lesson, top, result, below, reason):
+    answers = {"mse": f"{top}\n{mse_that(result=result)['mse']}"}
+    graded = lesson.grade(solved(answers=answers, after={"mse": [below]}))
+    assert scores(graded) == WITHOUT_MSE
+    assert [reason in doubt.en for doubt in graded.doubts] == [True]
+
+
+def test_a_typo_beside_a_failed_import_is_no_doubt(lesson):
+    result = lesson.grade(solved(answers={"mse": "import absent_library\n" + mse_that(result="typo")["mse"]}))
+    assert (scores(result), result.doubts) == (WITHOUT_MSE, [])
 
 
 def test_a_stopped_cell_keeps_what_came_before_the_guilty_statement(lesson):
@@ -211,6 +252,12 @@ def test_an_answer_that_uses_the_narratives_variables_scores_as_with_all_cells_r
         with_narrative(answers={"polynomial_features": "def polynomial_features(*a): return level"})
     )
     assert "NameError" in too_early.marks["polynomial_features"].verdict.evidence.en
+
+
+def test_the_narrative_cannot_overwrite_a_students_helper(lesson):
+    submission = with_narrative(answers=mse_that("level()"))
+    submission.notebook.cells.insert(3, scratch("def level(): pass"))
+    assert scores(lesson.grade(submission)) == FULL
 
 
 def narrative(submission, keys):

@@ -18,7 +18,8 @@ DATA = (int, float, complex, str, bytes, list, tuple, dict, set, type(None))
 class Guard:
     def __init__(self, namespace: dict[str, Any], support_modules: list[str]) -> None:
         self.namespace, self.support_modules = namespace, support_modules
-        self.names: dict[str, Any] = {}
+        # IPython has its own `open`, `exit` and `quit`.
+        self.names = {name: value for name, value in namespace.items() if callable(value)}
         self.owners: dict[int, tuple[Any, dict[str, Any]]] = {}  # modules and classes, with their functions
         self.codes: dict[FunctionType, Any] = {}
         self.paths: set[str] = set()
@@ -100,6 +101,10 @@ class Guard:
                 found[name] = original
                 # `sum = 0` is an accident that cannot fool a test.
                 accident = now is MISSING or (type(now) in DATA and type(original) not in DATA)
+                # So is `from numpy import *`, which brings its own `abs` and `sum`.
+                accident |= path == f"builtins.{name}" and any(
+                    now is getattr(sys.modules.get(library), name, MISSING) for library in ("numpy", "math")
+                )
                 if not (accident or _same(now, original)):
                     self.altered.add(name)
         return found

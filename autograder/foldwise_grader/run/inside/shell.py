@@ -10,11 +10,14 @@ from typing import Any, NoReturn
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.error import StdinNotImplementedError
+from IPython.core.error import StdinNotImplementedError, UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 Output = dict[str, Any]
+
+# What a statement raises for want of a package, a file or a keyboard.
+WORKED_AT_HOME = (ImportError, OSError, StdinNotImplementedError, UsageError)
 
 
 class Outputs:
@@ -127,6 +130,8 @@ class Shell(InteractiveShell):
     outputs = Outputs()
     # Asked before each top-level statement of a cell, whether to run it.
     may_run: Callable[[], bool] = staticmethod(lambda: True)
+    forgiving = False  # whether a cell carries on after a statement that needs the student's own computer
+    forgives_names = False  # and after one that needs a variable which is not there
     _depth = 0
 
     @classmethod
@@ -146,9 +151,16 @@ class Shell(InteractiveShell):
             return False
         self._depth += 1
         try:
-            return await super().run_code(code_obj, result, async_=async_)
+            failed = await super().run_code(code_obj, result, async_=async_)
         finally:
             self._depth -= 1
+        if not (failed and self.forgiving and result):
+            return failed
+        # A magic such as `%matplotlib widget` can fail in any way.
+        if isinstance(result.error_in_exec, WORKED_AT_HOME) or "run_line_magic" in code_obj.co_names:
+            self.forgives_names = True  # what that statement should have defined is now missing
+            return False
+        return not (self.forgives_names and isinstance(result.error_in_exec, NameError))
 
     def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
         self.outputs.failure_shown = True

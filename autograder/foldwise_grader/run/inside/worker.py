@@ -35,6 +35,8 @@ class Worker:
     def __init__(self, shell: Shell, settings: dict[str, Any]) -> None:
         self.shell, self.limits = shell, settings["limits"]
         self.guard = Guard(shell.user_ns, settings["support_modules"])
+        # A lesson's function can be judged without a variable that was left in the student's kernel.
+        shell.forgives_names = bool(settings["exercises"])
         self.pid: int | None = None  # set once it serves a submission
         self.opening: list[list[Output]] = []
         self.lock = threading.RLock()
@@ -106,6 +108,7 @@ class Worker:
         shell.display_formatter.active_types = (
             shell.display_formatter.format_types if shown else ["text/plain"]
         )
+        shell.forgiving = step["kind"] == "cell" and not step["trusted"]
         settings = _Settings(shell)
         if step["kind"] == "probe":
             reply = {"observations": probe(shell.user_ns.get(step["function"]), step["cases"])}
