@@ -16,7 +16,7 @@ from foldwise_check.text import Text
 from foldwise_grader.course import Course
 from foldwise_grader.deadlines.gradebook import record_penalties
 from foldwise_grader.errors import FoldwiseError
-from foldwise_grader.feedback.files import refresh_feedback, refresh_page
+from foldwise_grader.feedback.files import page_path, refresh_feedback, refresh_page
 from foldwise_grader.grading.changes import is_current, tests_digest
 from foldwise_grader.grading.summary import Summary, take_moves
 from foldwise_grader.record import open_gradebook, rows, sole_writer
@@ -107,6 +107,8 @@ class _Batch:
             writer = Writer(self.course, self.db, self.assignment)
             reader = Reader(self.course, self.db, self.assignment)
             for done, (student, marking, draft) in enumerate(self._markings(grader, work), 1):
+                # A forced run can change the outputs and nothing that a page's first line knows of.
+                page_path(self.course, reader.outline, student).unlink(missing_ok=True)
                 # Killed between these two, the folder's stamp and the entry's differ, so the work is redone.
                 folder = self.course.folder("autograded", self.assignment, student)
                 publish(None if marking.entry.refused else draft, folder, marking.entry.stamp)

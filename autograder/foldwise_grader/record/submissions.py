@@ -8,7 +8,9 @@ import stat
 from datetime import UTC, datetime
 from pathlib import Path
 
-from dateutil import parser, tz
+from dateutil import tz
+
+from foldwise_grader.lms.values import read_time
 
 TIMESTAMP = "timestamp.txt"
 LARGEST_READ = 64 * 2**20  # a larger file is known by its size and time
@@ -62,14 +64,11 @@ def submission_time(folder: Path) -> datetime | None:
 
 
 def _parse_time(text: str) -> datetime:
-    text = re.sub(r"(UTC|GMT)\s*(?=[+-]\d)", "", text)  # dateutil would reverse the sign, as POSIX does
+    """nbgrader ends a time with the name of any zone, which `read_time` does not know."""
     zone = None
     if named := re.search(r"\s(?![AP]M$)([A-Z]{3,5}|[A-Za-z_]+(/[\w+-]+)+)$", text):
         text, zone = text[: named.start()], tz.gettz({"JST": "Asia/Tokyo"}.get(named[1], named[1]))
         if zone is None and not re.search(r":\d\d\S*\s*[+-]\d", text):
             raise ValueError("unknown zone")
-    # Two readings differ if a part of the date is absent, or if day and month could be swapped.
-    time = parser.parse(text, default=datetime(2000, 1, 1))
-    if time != parser.parse(text, default=datetime(2004, 3, 3), dayfirst=not re.match(r"\d{4}", text)):
-        raise ValueError("ambiguous date")
+    time = read_time(text)
     return time.replace(tzinfo=time.tzinfo or zone or UTC).astimezone(UTC)

@@ -186,7 +186,9 @@ def test_spellings_of_one_time(tmp_path, text):
     assert time_from(tmp_path, text) == datetime(2027, 1, 10, 14, 59, tzinfo=UTC)
 
 
-@pytest.mark.parametrize("text", ["yesterday", "23:59", "03/04/2027 10:00", "2027-01-10 10:00:00 XYZ"])
+@pytest.mark.parametrize(
+    "text", ["yesterday", "23:59", "2027-01-10", "03/04/2027 10:00", "2027-01-10 10:00:00 XYZ"]
+)
 def test_an_unclear_time_is_unknown_and_quoted(course, text):
     hand_in(course, "ann", (course.folder("submitted", "ps1", "ann") / "ps1.ipynb").read_bytes(), time=text)
     ann = read_results(course, "ps1").students["ann"]

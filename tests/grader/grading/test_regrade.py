@@ -149,3 +149,13 @@ def test_limits_are_remembered_and_work_without_the_sandbox(course):
     run = foldwise(course, "grade", "submitted/ann/ps1/", "--no-sandbox", "--seconds", "0.5")
     assert "ann  4 -> 3 (-1: test_square)" in run.stdout
     assert grade(course).graded == 0
+
+
+def test_a_forced_run_puts_its_own_outputs_into_the_feedback(course):
+    notebook = solved()
+    notebook.cells.append(new_code_cell("import uuid; print(uuid.uuid4())"))
+    hand_in(course, "ann", notebook)
+    grade(course)
+    before = page(course, "ann")
+    grade(course, students=["ann"], force=True)
+    assert page(course, "ann") != before
