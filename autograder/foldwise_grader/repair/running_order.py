@@ -80,7 +80,8 @@ def _late(
     rows: list[Row],
     test: int,
 ) -> list[Statement]:
-    waiting, seen, late = sorted(needs), set(), {}
+    waiting, seen = sorted(needs), set()
+    late: dict[tuple[int, int, int], Statement] = {}
     while waiting:
         name = waiting.pop()
         if name in seen or name not in providers:

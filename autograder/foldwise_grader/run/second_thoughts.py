@@ -32,6 +32,11 @@ def doubts_about(test: Step, steps: list[Step], shown: dict[int, Result]) -> lis
     """For a test that was not passed."""
     before = [step for step in steps if not step.trusted and step.position < test.position]
     after = [step for step in steps if not step.trusted and step.position > test.position]
+    answers = [step for step in before if step.origin is Origin.ANSWER]
+    if not answers or any(
+        error == "NotImplementedError" for error, _ in _errors(shown[answers[-1].position])
+    ):
+        return []
     result = shown[test.position]
     missing = undefined_names(result)
     if observations(result) == [{"undefined": True}]:
@@ -50,7 +55,8 @@ def doubts_about(test: Step, steps: list[Step], shown: dict[int, Result]) -> lis
     later = {name for step in after for name in step.binds}
     if names := missing - {test.grade_id} if "*" in later else missing & later:
         return [DEFINED_LATER.fill(test=test.grade_id, name=printable(min(names)[:80]))]
-    return [CHANGED_LATER.fill(test=test.grade_id, name=name) for name in _changed_helpers(before, after)[:1]]
+    changed = sorted(answers[-1].reads & _rewritten(before, after))
+    return [CHANGED_LATER.fill(test=test.grade_id, name=name) for name in changed[:1]]
 
 
 def undefined_names(result: Result) -> set[str]:
@@ -67,9 +73,8 @@ def _errors(result: Result) -> Iterator[tuple[str, str]]:
                 yield error, message
 
 
-def _changed_helpers(before: list[Step], after: list[Step]) -> list[str]:
-    """The answer's helpers that are rewritten between its test and the next answer."""
-    answers = [step for step in before if step.origin is Origin.ANSWER]
+def _rewritten(before: list[Step], after: list[Step]) -> set[str]:
+    """The functions that are defined differently between a test and the next answer."""
     end = next((at for at, step in enumerate(after) if step.origin is Origin.ANSWER), len(after))
     old, new = (
         {
@@ -81,5 +86,4 @@ def _changed_helpers(before: list[Step], after: list[Step]) -> list[str]:
         }
         for some in (before, after[:end])
     )
-    used = answers[-1].reads if answers else set()
-    return sorted(name for name in used & old.keys() & new.keys() if old[name] != new[name])
+    return {name for name in old.keys() & new.keys() if old[name] != new[name]}

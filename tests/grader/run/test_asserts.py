@@ -134,6 +134,11 @@ def test_a_test_that_does_not_reach_its_end_earns_nothing(grade, trick):
     assert scores(grade(WRONG, [trick])) == ONLY_OTHER
 
 
+def test_a_blank_answer_is_no_doubt_though_a_later_one_uses_its_name(grade):
+    result = grade("raise NotImplementedError()", other="double = 1\ndef other(): return double")
+    assert (scores(result), result.doubts) == (ONLY_OTHER, [])
+
+
 def test_hidden_tests_and_their_inputs_stay_hidden(grade):
     spy = """\
 import linecache
