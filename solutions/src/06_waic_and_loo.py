@@ -4,14 +4,14 @@ r"""
 
 **Can one fit tell you how a model would have done without each observation?**
 
-For least squares it can, as Lesson 5 showed. A Bayesian model may take an hour to fit, so the question is more
+For least squares it can, as lesson 5 showed. A Bayesian model may take an hour to fit, so the question is more
 pressing. In this lesson you will build two shortcuts, WAIC and PSIS-LOO, from one table of numbers. You will also
 catch one of them giving a wrong answer, and see it warn you.
 
-You need Lessons 1 to 5, but no Bayesian statistics. Allow about 90 minutes. As before, `check.hint("6A")` gives a hint.
+You need lessons 1 to 5, but no Bayesian statistics. Allow about 90 minutes. As before, `check.hint("6A")` gives a hint.
 """
 
-# %% [markdown] lang="ja" translates="342393e1"
+# %% [markdown] lang="ja" translates="8cac1bb2"
 r"""
 # 6 · WAIC と一つ抜き交差検証法
 
@@ -126,7 +126,7 @@ assert abs(_losses[1] + least_squares.llf / 10) < 1e-6
 
 # %% [markdown] lang="en"
 r"""
-Honesty scores best, 1.89, and matches the log-likelihood that statsmodels reports. Vagueness costs a little (2.54)
+Honesty scores best, 1.89, which is the log-likelihood from statsmodels divided by $-N$. Vagueness costs a little (2.54)
 and overconfidence a lot (4.79).
 
 ## Many plausible lines
@@ -142,9 +142,9 @@ The **prior** says what was plausible beforehand; ours is flat. Each observation
 **draws**, in which plausible values turn up often. Each row below is one complete model.
 """
 
-# %% [markdown] lang="ja" translates="cd62c451"
+# %% [markdown] lang="ja" translates="a94f70f4"
 r"""
-正直な申告が 1.89 で最もよく、これは statsmodels が返す対数尤度とも一致します。あいまいな申告の損は小さく（2.54）、自信過剰の損は大きくなります（4.79）。
+正直な申告が 1.89 で最もよく、これは statsmodels が返す対数尤度を $-N$ で割った値と一致します。あいまいな申告の損は小さく（2.54）、自信過剰の損は大きくなります（4.79）。
 
 ## ありうる直線は 1 本ではない
 
@@ -225,7 +225,7 @@ the densities is both simpler and closer.
 
 ## The number that we want
 
-The **generalization error** (GE) is the test error of Lesson 1 with the new loss: the expected log loss of the
+The **generalization error** (GE) is the test error of lesson 1 with the new loss: the expected log loss of the
 posterior predictive density on a new $y$, averaged over our ten doses. Even the true distribution pays something,
 because noise is unpredictable. Its loss is the **entropy**, and no model's GE can be lower. The gap between them,
 the Kullback-Leibler divergence, is the model's own fault.
@@ -234,7 +234,7 @@ Since we made this world, we can measure the GE on 2,000 new observations, and c
 numerical integration.
 """
 
-# %% [markdown] lang="ja" translates="6736b2ed"
+# %% [markdown] lang="ja" translates="8e4138d9"
 r"""
 中央ではどれも一致します。しかし、生成した値がほとんど届かない裾では、カーネル密度推定は大きく崩れます。密度を平均するほうが、簡単なうえに正確です。
 
@@ -281,12 +281,12 @@ r"""
 Write `log_lik_matrix(x, y, a, b, sigma)`. The arrays `x` and `y` hold $N$ observations, and `a`, `b` and `sigma`
 hold $S$ draws; all are one-dimensional. Return the matrix with **one row per draw and one column per observation**.
 Its entry $(s, i)$ is the log density of $y_i$ under a normal distribution with mean $a_s + b_s x_i$ and standard
-deviation $\sigma_s$, constants included.
+deviation $\sigma_s$, constants included. You may use `stats.norm.logpdf(value, mean, sd)`.
 """
 
-# %% [markdown] lang="ja" translates="5f0b2951"
+# %% [markdown] lang="ja" translates="8146b498"
 r"""
-`log_lik_matrix(x, y, a, b, sigma)` を書いてください。`x` と `y` は $N$ 個の観測、`a`、`b`、`sigma` は $S$ 個の事後サンプルで、いずれも 1 次元配列です。**行がサンプル、列が観測**の行列を返します。$(s, i)$ 成分は、平均 $a_s + b_s x_i$、標準偏差 $\sigma_s$ の正規分布における $y_i$ の対数密度で、定数項も含めます。
+`log_lik_matrix(x, y, a, b, sigma)` を書いてください。`x` と `y` は $N$ 個の観測、`a`、`b`、`sigma` は $S$ 個の事後サンプルで、いずれも 1 次元配列です。**行がサンプル、列が観測**の行列を返します。$(s, i)$ 成分は、平均 $a_s + b_s x_i$、標準偏差 $\sigma_s$ の正規分布における $y_i$ の対数密度で、定数項も含めます。`stats.norm.logpdf(値, 平均, 標準偏差)` を使ってかまいません。
 """
 
 # %% role="exercise"
@@ -452,11 +452,11 @@ parameters.
 
 ## Leave one out, with and without refitting
 
-The direct cure for a training score is Lesson 5's: fit without observation $i$, then score it. We can afford ten
+The direct cure for a training score is lesson 5's: fit without observation $i$, then score it. We can afford ten
 fits here, and for this model a formula gives the exact result as well.
 """
 
-# %% [markdown] lang="ja" translates="a1495789"
+# %% [markdown] lang="ja" translates="eee5db00"
 r"""
 両者は、乱数によるゆらぎの範囲で一致します。WAIC はパラメータ約 3 個分の罰則を課して、推定値を 1.99 から 2.275 に修正しました。
 
@@ -557,9 +557,9 @@ heavy the tail is. Above 0.5 the ratios behave as if their variance were infinit
 r"""
 8 つの推定値はほぼ完璧ですが、両端の値はよすぎます。最後の点がなければ、ずっと傾きの急な直線もありえます。ところが手元のサンプルには、そうした直線がほとんどありません。それに近いごく少数のサンプルに巨大な重みがつき、10 個だけで全体の約半分を占めています。**重みをつけ直しても、手元にないサンプルは作れません。**
 
-## PSIS：重みの安定化と警報
+## PSIS：重みの安定化と警告
 
-**パレート平滑化重点サンプリング**（PSIS）は、大きいほうの比に一般化パレート分布を当てはめ、それらを等間隔の確率に対応する分位点で置き換えます。これで、極端なサンプル 1 つの影響が弱まります。推定された形状パラメータは**パレート $k$** と呼ばれ、裾の重さを表します。0.5 を超えると比は分散が無限大であるかのように振る舞いますが、まだ平滑化で対処できます。**0.7 を超えたら、その推定値は信用できません。** なお、サンプルが約 2,200 個より少ないときは、この基準はもっと低くなります。
+**パレート平滑化重点サンプリング**（PSIS）は、比 $r_{si}$ のうち特に大きいものに一般化パレート分布を当てはめ、それらを等間隔の確率に対応する分位点で置き換えます。これで、極端なサンプル 1 つの影響が弱まります。推定された形状パラメータは**パレート $k$** と呼ばれ、裾の重さを表します。0.5 を超えると比は分散が無限大であるかのように振る舞いますが、まだ平滑化で対処できます。**0.7 を超えたら、その推定値は信用できません。** なお、サンプルが約 2,200 個より少ないときは、このしきい値はもっと低くなります。
 """
 
 # %% [markdown] lang="en"
@@ -639,7 +639,7 @@ So the repair is cheap: refit for the flagged observations alone. We return to o
 r"""
 PSIS は通常の IS より安定していますが、安定して間違っています。厳密な値 2.446 に対して、平均は 2.38 です。R の loo でも同様で、`looic` = 47.57、損失にして 2.38 です。この誤差は、シードを変えて試しても見つかりません。しかし $k$ はどの回でも 0.7 を超えており、超えるのは両端の点だけです。
 
-したがって、修正は安上がりです。警告の出た観測についてだけ当てはめ直せばよいのです。最初の 4,000 個のサンプルに戻って試します。
+したがって、直す手間はわずかです。警告の出た観測についてだけ当てはめ直せばよいのです。最初の 4,000 個のサンプルに戻って試します。
 """
 
 # %%
@@ -659,17 +659,17 @@ GE, 2.16, and that here WAIC's 2.275 came closer. One data set cannot tell us wh
 
 ## What sets off the alarm?
 
-Here are points that do follow a line, and one more that you control. Move it back to the line, then away again. Put it in the
+Here are points that do follow a line, and one more that you control. Move it back to the line (`offset` 0), then away again. Put it in the
 middle (`position` 5) or far out (20), and add more points. When does PSIS part from the exact value?
 """
 
-# %% [markdown] lang="ja" translates="59b2ea92"
+# %% [markdown] lang="ja" translates="84a4655d"
 r"""
 10 回ではなく 2 回の当てはめ直しで、厳密な LOO との差は 0.01 以内になりました。ただし、厳密な LOO も汎化誤差 2.16 の推定値にすぎず、ここでは WAIC の 2.275 のほうが近かったことを忘れないでください。それが偶然かどうかは、1 組のデータではわかりません。
 
-## 警報が鳴るのはどんなときか
+## 警告が出るのはどんなときか
 
-直線に従う点に、自由に動かせる点を 1 つ加えました。その点を直線上に戻したり、また離したりしてください。位置（`position`）を中央の 5 や遠くの 20 にしたり、点の数を増やしたりもしてみましょう。PSIS が厳密な値から離れるのは、どんなときでしょうか。
+直線に従う点に、自由に動かせる点を 1 つ加えました。その点を直線上（`offset` が 0）に戻したり、また離したりしてください。位置（`position`）を中央の 5 や遠くの 20 にしたり、点の数を増やしたりもしてみましょう。PSIS が厳密な値から離れるのは、どんなときでしょうか。
 """
 
 
@@ -710,11 +710,11 @@ assert _k(offset=4, position=20, points=50) > 0.7 > _k(offset=4, position=5, poi
 
 # %% [markdown] lang="en"
 r"""
-A high $k$ measures *influence*: the posterior would be quite different without this point. The same miss matters
+A high $k$ signals *influence*: the posterior would be quite different without this point. The same miss matters
 more at high leverage, and less among many points. It does not mean that the observation is a mistake.
 """
 
-# %% [markdown] lang="ja" translates="fac32c2d"
+# %% [markdown] lang="ja" translates="d4ef1a98"
 r"""
 $k$ の大きさが表すのは*影響力*、つまりその点がなければ事後分布が大きく変わるということです。同じだけ外れていても、てこ比が大きければ影響は大きく、点が多ければ小さくなります。その観測が誤りだという意味ではありません。
 """
@@ -740,27 +740,27 @@ r"""
 that those two rows influence the posterior so much that a few draws carry most of their importance weights. Their
 PSIS values are therefore unreliable, and probably too good. That is a failure of the approximation and no proof
 that the rows are wrong; deleting them would only hide what the model predicts worst. Refit without each in turn and
-use those two exact scores, or use K-fold cross-validation. Then look at the rows, since they may call for a better
+use those two exact scores, or use $D$-fold cross-validation. Then look at the rows, since they may call for a better
 model.
 """
 
-# %% [markdown] lang="ja" translates="1770c0db"
+# %% [markdown] lang="ja" translates="7a5f4673"
 r"""
-`looic` は −2 elpd なので、1 観測あたりの損失は 184 / 80 = 2.3 となり、シミュレーションの結果と合っています。警告は、その 2 行の事後分布への影響が大きく、重点サンプリングの重みがごく少数のサンプルに集中していることを意味します。そのため、この 2 行の PSIS の値は信頼できず、おそらく実際よりよい値になっています。これは近似の失敗であって、データが誤っている証拠ではなく、削除してもモデルが最も苦手な点を隠すだけです。その 2 行を 1 行ずつ抜いて当てはめ直した値に置き換えるか、通常の交差検証法を使ってください。そのうえで、モデルの改善が必要かもしれないので、2 行の中身を調べましょう。
+`looic` は −2 elpd なので、1 観測あたりの損失は 184 / 80 = 2.3 となり、シミュレーションの結果と合っています。警告は、その 2 行の事後分布への影響が大きく、重点サンプリングの重みがごく少数のサンプルに集中していることを意味します。そのため、この 2 行の PSIS の値は信頼できず、おそらく実際よりよい値になっています。これは近似の失敗であって、データが誤っている証拠ではなく、削除してもモデルが最も苦手な点を隠すだけです。その 2 行を 1 行ずつ抜いて当てはめ直した値に置き換えるか、$D$ 分割交差検証法を使ってください。そのうえで、モデルの改善が必要かもしれないので、2 行の中身を調べましょう。
 """
 
 # %% [markdown] lang="en" role="rubric"
 r"""
 - 1 point: divides by $2N = 80$ to get 2.3, and sees that the numbers agree.
 - 1 point: a high $k$ means that the approximation is unreliable for influential rows, not that the data are wrong.
-- 1 point: keeps the rows, and proposes refitting without each of them, or K-fold cross-validation.
+- 1 point: keeps the rows, and proposes refitting without each of them, or $D$-fold cross-validation.
 """
 
-# %% [markdown] lang="ja" translates="6257afae"
+# %% [markdown] lang="ja" translates="5e902bde"
 r"""
 - 1 点：$2N = 80$ で割って 2.3 を求め、2 つの数値が合っていると述べている。
 - 1 点：$k$ が大きいのは、影響力の大きい行で近似が信頼できないという意味であり、データの誤りではないと述べている。
-- 1 点：行を削除せず、その行を 1 行ずつ抜いた当てはめ直しか、通常の交差検証法を提案している。
+- 1 点：行を削除せず、その行を 1 行ずつ抜いた当てはめ直しか、$D$ 分割交差検証法を提案している。
 """
 
 # %% role="claims"

@@ -4,15 +4,15 @@ r"""
 
 **Two criteria estimate the same error. When they disagree, which should you believe?**
 
-The experts differ. The blog post that we met in Lesson 6, by K. Matsuura, favours WAIC: in its small simulated
+The experts differ. The blog post that we met in lesson 6, by K. Matsuura, favours WAIC: in its small simulated
 samples, WAIC landed nearer to the generalization error. The authors of R's loo package recommend PSIS-LOO: it follows
 true leave-one-out more closely, and warns you when it cannot. In this lesson you will test both claims, first with your own
 code and then on a rerun of the post's whole experiment.
 
-You need Lesson 6. Allow about 80 minutes. As before, `check.hint("7A")` gives a hint.
+You need lesson 6. Allow about 80 minutes. As before, `check.hint("7A")` gives a hint.
 """
 
-# %% [markdown] lang="ja" translates="ccaa292a"
+# %% [markdown] lang="ja" translates="1f7845ed"
 r"""
 # 7 · WAIC と LOO の比較
 
@@ -60,7 +60,7 @@ r"""
 
 $$y \sim \text{Normal}(1.3 - 3.1x_1 + 0.7x_2,\ 2.5^2)$$
 
-説明変数 $(x_1, x_2)$ の値を 10 点選び（これを**計画**と呼びます）、各点で $y$ を生成して、平坦な事前分布で平面を当てはめます。続いて、新しい観測を 2,000 個生成します。記事と同じく、**同じ 10 点での新しい $y$** です。
+説明変数 $(x_1, x_2)$ の値を 10 点選び（これを**計画**と呼びます）、各点で $y$ を生成して、一様な事前分布で平面を当てはめます。続いて、新しい観測を 2,000 個生成します。記事と同じく、**同じ 10 点での新しい $y$** です。
 """
 
 # %%
@@ -84,10 +84,10 @@ Write $p$ for the posterior predictive density and $q$ for the true one. Over $M
 $$\text{GE} \approx -\frac1M \sum_{m} \log p(y_m), \qquad \text{entropy} \approx -\frac1M \sum_{m} \log q(y_m).$$
 
 Their difference, GE − entropy, is the Kullback-Leibler divergence. We will call it the **excess**: the part of the
-loss that is the model's own fault. To get $p(y_m)$, average the draws' densities, as in Lesson 6.
+loss that is the model's own fault. To get $p(y_m)$, average the draws' densities, as in lesson 6.
 """
 
-# %% [markdown] lang="ja" translates="c4c525a6"
+# %% [markdown] lang="ja" translates="a19b3c40"
 r"""
 事後予測分布の密度を $p$、真の密度を $q$ とします。$M$ 個の新しい観測を使えば、汎化誤差とエントロピーは次のように求まります。
 
@@ -147,7 +147,7 @@ and for this data set its verdict is a GE of 2.55.
 
 ## Enter your own contestants
 
-The criteria must estimate that number from the ten fitted rows alone. Here are Lesson 6's formulas for one
+The criteria must estimate that number from the ten fitted rows alone. Here are lesson 6's formulas for one
 observation, with $\ell_{si}$ for the log-likelihood matrix:
 
 $$\text{elpd}_i^{\text{WAIC}} = \log\Big(\frac1S \sum_s e^{\ell_{si}}\Big) - \operatorname{Var}_s(\ell_{si}),
@@ -157,13 +157,13 @@ The weights $w_{si}$ are the ratios $1 / p(y_i \mid \theta_s)$, Pareto smoothed.
 PSIS approximation, as it does in the post.
 """
 
-# %% [markdown] lang="ja" translates="83d5998d"
+# %% [markdown] lang="ja" translates="a49a5a0d"
 r"""
 当てはめに使ったデータでは、超過分が −0.03 です。データを生成した真の分布にモデルが勝っていることになりますが、そんな成績を出し続けられるのは訓練データでの評価だけです。新しいデータでは 0.23 で、数値積分の 0.22 とほぼ一致します。これで審判が用意できました。このデータセットの汎化誤差は 2.55 です。
 
 ## 自作の規準で勝負する
 
-規準はこの値を、当てはめに使った 10 個の観測だけから推定しなければなりません。対数尤度行列を $\ell_{si}$ として、レッスン 6 の式を観測 1 つについて再掲します。
+規準はこの値を、当てはめに使った 10 個の観測だけから推定しなければなりません。対数尤度の行列を $\ell_{si}$ として、レッスン 6 の式を観測 1 つについて再掲します。
 
 $$\text{elpd}_i^{\text{WAIC}} = \log\Big(\frac1S \sum_s e^{\ell_{si}}\Big) - \operatorname{Var}_s(\ell_{si}), \qquad \text{elpd}_i^{\text{LOO}} = \log \sum_s w_{si}\, e^{\ell_{si}}$$
 
@@ -177,10 +177,10 @@ number on the scale of the GE: minus the mean of the $N$ values $\text{elpd}_i$.
 
 `smooth(log_ratios)` takes the matrix of the ratios' logarithms. It returns the matrix of $\log w_{si}$, whose weights
 sum to 1 in each column, and the $N$ values of Pareto $k$. For the variance you may divide by $S$ or $S - 1$. Again it
-must work near −1000. You may reuse your Lesson 6 code.
+must work near −1000. You may paste in your code from lesson 6.
 """
 
-# %% [markdown] lang="ja" translates="a78320a1"
+# %% [markdown] lang="ja" translates="78b3b828"
 r"""
 $S \times N$ の配列を受け取り、`(waic, loo)` の組を返す `criterion_losses(log_lik)` を書いてください。どちらも汎化誤差と同じ尺度の 1 つの数値で、$N$ 個の $\text{elpd}_i$ を平均して符号を変えたものです。
 
@@ -306,7 +306,7 @@ distances as independent, and the standard error would be about 0.04. At $N = 30
 ## The whole experiment
 
 The post goes further, with 1,000 data sets for each $N$ and 40,000 draws for each fit. That takes too long for a
-lesson, so the course comes with the results of a full rerun. These are its five regression models; grouped data wait for Lesson 8.
+lesson, so the course comes with the results of a full rerun. These are its five regression models; grouped data wait for lesson 8.
 
 | Name | Truth | Fitted model |
 | --- | --- | --- |
@@ -317,7 +317,7 @@ lesson, so the course comes with the results of a full rerun. These are its five
 | `misspecified_line` | that curve | a straight line |
 """
 
-# %% [markdown] lang="ja" translates="c4bae55e"
+# %% [markdown] lang="ja" translates="3feb201b"
 r"""
 $N = 10$ では WAIC のほうが 0.009 だけ近く、これは標準誤差の 3 倍です。この差が見えたのは対応をとったおかげで、2 組の距離を独立とみなすと標準誤差は約 0.04 になります。$N = 30$ では、この規模の実験では区別がつきません。
 
@@ -329,7 +329,7 @@ $N = 10$ では WAIC のほうが 0.009 だけ近く、これは標準誤差の 
 | --- | --- | --- |
 | `linear` | 先ほどの平面 | 真の分布と同じ形 |
 | `student_t` | 同じ平面に、裾の重いノイズ | 真の分布と同じ形 |
-| `logistic` | 二値の応答 | 真の分布と同じ形 |
+| `logistic` | 二値の目的変数 | 真の分布と同じ形 |
 | `michaelis_menten` | レッスン 6 の飽和曲線 | 真の分布と同じ形 |
 | `misspecified_line` | 同じ飽和曲線 | 直線 |
 """
@@ -469,12 +469,13 @@ assert abs((small["waic"] - small["ge"]).mean()) < 0.25 * _from_ge["waic"]
 
 # %% [markdown] lang="en"
 r"""
-WAIC largely reports the luck (correlation 0.73). The remainder is *negatively* correlated with the excess (−0.74), and the same
+WAIC follows the luck (correlation 0.73). The remainder is *negatively* correlated with the excess (−0.74), and the same
 goes for LOO. When the noise happens to look like signal, the fit chases it: the sample then seems easy, just when the
 predictions are worst. Nothing inside the sample can reveal this.
 
-So **a criterion can be about right on average, and still not tell you whether your own fit is a lucky one**. The luck is
-shared by all models fitted to the same rows, which is why you compare models by their paired difference.
+So **a criterion can be about right on average, and still not tell you whether your own fit is a lucky one**. The truth's loss is
+the same for all models fitted to the same rows, so it cancels when you compare them by their paired difference. The
+remainder need not cancel, and a criterion can still pick the worse model.
 
 ## When to distrust the numbers
 
@@ -484,15 +485,15 @@ threshold is
 $$\min\Big(1 - \frac{1}{\log_{10} S},\ 0.7\Big).$$
 """
 
-# %% [markdown] lang="ja" translates="02b6a381"
+# %% [markdown] lang="ja" translates="75894430"
 r"""
 WAIC は標本の運不運を強く反映しています（相関係数 0.73）。残りの部分は超過分と*負の*相関をもち（−0.74）、LOO でも同様です。ノイズがたまたまシグナルのように見えると、モデルはそれを追いかけます。すると、予測が最も悪いときに限って、標本は予測しやすく見えるのです。これは標本の中からは見抜けません。
 
-つまり、**規準は、平均的にはほぼ正しくても、手元の当てはめが運のよいものかどうかまでは教えてくれません。** この運不運は、同じデータに当てはめたすべてのモデルに共通です。モデルを対応のある差で比べるのはそのためです。
+つまり、**規準は、平均的にはほぼ正しくても、手元の当てはめが運のよいものかどうかまでは教えてくれません。** 真の分布の損失は、同じデータに当てはめたすべてのモデルに共通なので、対応のある差で比べれば打ち消されます。しかし残りの部分は打ち消されるとは限らず、規準が悪いほうのモデルを選ぶこともあります。
 
 ## 数値を疑うべきとき
 
-レッスン 6 では、パレート $k$ の上限を 0.7 としました。事後サンプルが少ないと、その程度の裾の重さにも対処できません。そこで、サンプル数が $S$ のときのしきい値は次のようにします。
+レッスン 6 では、パレート $k$ のしきい値を 0.7 としました。事後サンプルが少ないと、その程度の裾の重さにも対処できません。そこで、サンプル数が $S$ のときのしきい値は次のようにします。
 
 $$\min\Big(1 - \frac{1}{\log_{10} S},\ 0.7\Big)$$
 """
@@ -548,7 +549,7 @@ draws, so a narrow pass is little comfort. Here is the share of distrusted fits 
 
 # %% [markdown] lang="ja" translates="48c7da76"
 r"""
-警告が出たのは $N = 10$ で 73%、$N = 30$ で 16% で、後者では PSIS のずれも約 10 分の 1 です。ただし $N = 10$ では、警告の出なかった当てはめも、出たものとほとんど変わらないずれがあります。$k$ 自体も推定値であり、1,000 個のサンプルでは粗いものです。しきい値を少し下回ったくらいでは安心できません。次に、40,000 個のサンプルを使った実験全体で、信用できないと判定された割合を見ます。
+警告が出たのは $N = 10$ で 73%、$N = 30$ で 16% で、後者では PSIS のずれも約 10 分の 1 です。ただし $N = 10$ では、警告の出なかった当てはめでも、ずれは警告の出たものとほとんど変わりません。$k$ 自体も推定値であり、1,000 個のサンプルでは粗いものです。しきい値を少し下回ったくらいでは安心できません。次に、40,000 個のサンプルを使った実験全体で、信用できないと判定された割合を見ます。
 """
 
 # %%
@@ -562,7 +563,7 @@ assert _high.loc["student_t", 10] < 0.01 and table["mae_waic"].idxmax() == ("stu
 
 # %% [markdown] lang="en"
 r"""
-The alarm rings for 99% of the wrong line's fits at $N = 10$, and never from $N = 100$. So WAIC's
+The alarm rings for 99% of the wrong line's fits at $N = 10$, and for no fit at $N = 100$ or 300. So WAIC's
 largest win is over a LOO that had already declared itself unreliable. That does not make WAIC safe there: it still
 overshoots the GE by 0.2 on average. Nor does a quiet alarm promise a good estimate of the GE: `student_t` almost
 never sets it off, yet at $N = 10$ its criteria miss the GE by about as much as any. **Pareto $k$ checks the approximation, not the sample.**
@@ -574,7 +575,7 @@ only the seed. The post measures this **Monte Carlo noise** by the **coefficient
 divided by the mean, and finds about 1% at most.
 """
 
-# %% [markdown] lang="ja" translates="a67015c9"
+# %% [markdown] lang="ja" translates="668f97b5"
 r"""
 $N = 10$ の直線の当てはめの 99% で警告が出て、$N = 100$ 以上では一度も出ません。WAIC が最も大きく勝った相手は、自ら信用できないと申告していた LOO だったわけです。とはいえ、そこで WAIC なら安全というわけでもなく、WAIC も汎化誤差を平均で 0.2 上回っています。逆に、警告がなくても汎化誤差をよく推定できるとは限りません。`student_t` ではほとんど警告が出ませんが、$N = 10$ での汎化誤差からのずれは最大級です。**パレート $k$ が診断するのは近似の良し悪しであり、標本の良し悪しではありません。**
 
@@ -644,7 +645,7 @@ Finally, look at the referee's own scores. With more data, does the excess vanis
 r"""
 渡辺氏の報告も記事の報告も、どちらも正しいと言えます。25 個のデータセットすべてで LOO のほうが揺らぎが大きく、$k$ の高い直線のモデルで特に顕著です。しかし 1% に達する点はなく、この揺らぎは、汎化誤差からの典型的なずれの 10 分の 1 未満です。**事後サンプルを増やして減るのはサンプラーの揺らぎであり、標本の運不運はデータを増やさなければ減りません。**
 
-## データを増やしても下がらない下限
+## データを増やしても残る誤差
 
 最後に、審判のつけた点数そのものを見てみましょう。データを増やせば、超過分はなくなるのでしょうか。
 """
@@ -656,13 +657,13 @@ table["ge_minus_entropy"].unstack("n").round(3)
 r"""
 For four models it falls roughly as $1/N$. The straight line stops near 0.89, just as the post found. No line can
 follow the curve, so the fit widens its $\sigma$ to cover the misses. If $\Delta^2$ is the mean squared distance between the curve and the
-best line, the excess can fall no lower than $\frac12 \log(1 + \Delta^2 / 0.8^2)$.
+best line, the excess levels off at $\frac12 \log(1 + \Delta^2 / 0.8^2)$.
 
 That depends on where the doses are, which the post does not say. We took them from its author's later book. Here is the
 floor for those doses, and for two other reasonable guesses.
 """
 
-# %% [markdown] lang="ja" translates="66879897"
+# %% [markdown] lang="ja" translates="bda40b30"
 r"""
 4 つのモデルでは、ほぼ $1/N$ に比例して減ります。直線だけは、記事の結果と同じく 0.89 付近で止まります。直線では曲線を追えないので、$\sigma$ を大きくしてずれを覆うしかないのです。曲線と最良の直線との距離の二乗平均を $\Delta^2$ とすると、超過分は $\frac12 \log(1 + \Delta^2 / 0.8^2)$ に近づき、そこで止まります。
 
@@ -756,8 +757,8 @@ r"""
 ## Recap: which should you use?
 
 - **Compute PSIS-LOO, and read its $k$.** If no $k$ is high and the sample is not tiny, WAIC will say nearly the same, and either will do.
-- **If a $k$ is high, the result hangs on a few observations**, whichever shortcut you use. Look at them. Refitting without each repairs the approximation, though not a small sample.
-- In tiny samples WAIC came a little closer to the GE, and PSIS closer to exact LOO. Both were far from the GE, mostly through the chance of which sample was drawn.
+- **If a $k$ is high, the result may hang on a few observations**, whichever shortcut you use. Look at them. Refitting without each repairs the approximation, though not a small sample.
+- In tiny samples WAIC came a little closer to the GE at the fitted points, and PSIS closer to exact LOO. Both were far from the GE, mostly through the chance of which sample was drawn.
 - A steady result over seeds need not be accurate, and an accurate loss need not be a good one.
 
 With Foldwise installed, `foldwise study --full --out full` reruns the whole experiment.
@@ -772,13 +773,13 @@ Lesson 8 turns to grouped data, where "one more observation" has two meanings.
 | `apply(values, 1, sd) / rowMeans(values)` | `seed_variation(values)` |
 """
 
-# %% [markdown] lang="ja" translates="8672d872"
+# %% [markdown] lang="ja" translates="d12452a0"
 r"""
 ## まとめ：どちらを使うべきか
 
 - **PSIS-LOO を計算し、$k$ を確認しましょう。** 高い $k$ がなく、標本が極端に小さくなければ、WAIC もほぼ同じ値になり、どちらを使ってもかまいません。
-- **高い $k$ があれば、どちらの規準でも、結果は少数の観測に左右されています。** その観測を確認しましょう。1 つずつ除いて当てはめ直せば近似の誤差は直りますが、標本の小ささは直りません。
-- ごく小さな標本では、汎化誤差には WAIC が少し近く、厳密な LOO には PSIS のほうが近くなりました。ただし、どちらも汎化誤差からは大きく外れ、その主な原因は標本の出方の偶然です。
+- **高い $k$ があれば、どちらの規準でも、結果が少数の観測に左右されているおそれがあります。** その観測を確認しましょう。1 つずつ除いて当てはめ直せば近似の誤差は直りますが、標本の小ささは直りません。
+- ごく小さな標本では、当てはめと同じ点での汎化誤差には WAIC が少し近く、厳密な LOO には PSIS のほうが近くなりました。ただし、どちらも汎化誤差からは大きく外れ、その主な原因は標本の出方の偶然です。
 - シードを変えても安定している結果が正確とは限らず、正確に推定された損失がよい成績とも限りません。
 
 Foldwise をインストールした環境では、`foldwise study --full --out full` で実験全体を再実行できます。レッスン 8 ではグループのあるデータを扱います。そこでは「もう 1 つの観測」に 2 通りの意味があります。

@@ -9,10 +9,10 @@ comes from one that you have never seen. In this lesson you will measure both, w
 wrong one, and find out when to collect more pupils and when more classes. The same holds for patients in
 hospitals, or repeated measurements of a person.
 
-You need Lessons 6 and 7. Allow about 90 minutes. As before, `check.hint("8A")` gives a hint.
+You need lessons 6 and 7. Allow about 90 minutes. As before, `check.hint("8A")` gives a hint.
 """
 
-# %% [markdown] lang="ja" translates="5297e950"
+# %% [markdown] lang="ja" translates="f305fc47"
 r"""
 # 8 · グループのあるデータ
 
@@ -237,13 +237,13 @@ makes prediction worse. We keep every loss per observation.
 
 ## A leak between classmates
 
-Now for new groups, first with a learner from Lesson 2 and no Bayes at all. Suppose that we know the floor area of
+Now for new groups, first with a learner from lesson 2 and no Bayes at all. Suppose that we know the floor area of
 each classroom. We make the areas up at random, so they say nothing about a new class.
 
 **Predict before you run.** Which will have the lower LOO error: a straight line on area, or the 3 nearest neighbours?
 """
 
-# %% [markdown] lang="ja" translates="0fd4151c"
+# %% [markdown] lang="ja" translates="27987f9f"
 r"""
 このデータではクラスの人数が等しいので、1 つ目は単純な平均と同じです。合計の 23 も、10 人をまとめて評価した値としては正しいものです。しかし、記事の「新しいグループ」の場合は *1 人*分の評価です。23 と 3.77 をそのまま並べると、クラスがわかっているほうが予測が悪いように見えてしまいます。この講座では、損失は常に 1 観測あたりで表します。
 
@@ -396,7 +396,7 @@ On average it is 0.13 too good, which is about the size of the correction that l
 
 ## Leaving out a group without refitting
 
-In Lesson 6 we removed an observation by dividing the posterior by its likelihood. To remove a class, divide by the
+In lesson 6 we removed an observation by dividing the posterior by its likelihood. To remove a class, divide by the
 *joint* likelihood of its members, with their unknown mean averaged out. That is not the product of their separate
 new-group likelihoods, because they share the mean: five high scores are one high class, not five.
 
@@ -409,7 +409,7 @@ The first term is a normal log density, written with its mean and *variance*, an
 The rest scores the scatter within it.
 """
 
-# %% [markdown] lang="ja" translates="4acca428"
+# %% [markdown] lang="ja" translates="f4a7db17"
 r"""
 平均すると 0.13 だけ甘く、これはクラスごと抜いたときの損失の増加分と同程度です。
 
@@ -427,12 +427,12 @@ $$\log \text{Normal}\Big(\bar y \;\Big|\; \mu_0,\ \sigma_0^2 + \frac{\sigma^2}{n
 
 # %% [markdown] lang="en"
 r"""
-Write `whole_group_log_lik(y, groups, mu0, sigma0, sigma)`. Here `groups` numbers each row's group from 0 to $G - 1$, in
-any order, and the other arguments are as in 8A. Return the $S \times G$ matrix whose column $g$ holds this
+Write `whole_group_log_lik(y, groups, mu0, sigma0, sigma)`. Here `groups` numbers each row's group from 0 to $G - 1$, with
+the rows in any order, and the other arguments are as in 8A. Return the $S \times G$ matrix whose column $g$ holds this
 log-likelihood for group $g$, with all four terms.
 """
 
-# %% [markdown] lang="ja" translates="0cb82d7d"
+# %% [markdown] lang="ja" translates="d63b9a95"
 r"""
 `whole_group_log_lik(y, groups, mu0, sigma0, sigma)` を書いてください。ここでは `groups` は各行のグループを 0 から $G - 1$ の番号で表し、並び順は任意です。ほかの引数は 8A と同じです。第 $g$ 列がグループ $g$ の同時対数尤度（4 つの項をすべて含む）である、$S \times G$ の行列を返します。
 """
@@ -529,7 +529,7 @@ for each design. First we ask how good the *predictions* are, by the GE's distan
 
 # %% [markdown] lang="ja" translates="d8286f62"
 r"""
-1 回の当てはめで 10 回の当てはめ直しの結果が再現でき、$k$ も警報を出していません。クラスの影響力は生徒 1 人よりずっと大きいので、$k$ は必ず確認してください。
+1 回の当てはめで 10 回の当てはめ直しの結果が再現でき、$k$ も警告を出していません。クラスの影響力は生徒 1 人よりずっと大きいので、$k$ は必ず確認してください。
 
 意外なのは、記事の方法が LOGO に近い値になることです。同時尤度の第 1 項を見てください。同級生どうしがこれだけ似ていると、$\bar y$ は各 $y_i$ に近く、$\sigma_0^2 + \sigma^2/n$ も $\sigma_0^2 + \sigma^2$ に近くなります。そのため、生徒 1 人の「新しいグループ」としての尤度で割ると、クラス全体がもつ $\mu_0$ と $\sigma_0$ の情報がほぼ除かれるのです。このモデルではよい近似ですが、名前から想像される LOO とは別物であり、ほかのモデルでもうまくいく保証はありません。
 
@@ -565,17 +565,18 @@ For existing groups, it is members that count. With pairs, ten times as many gro
 0.20, because each mean still rests on two pupils. Thirteen members take it to 0.04.
 
 For a new group, members make no visible difference: the excess is 0.08 with ten groups and 0.01 with a hundred.
-**For a new group, the sample size that matters is the number of groups.**
+**For a new group, the sample size that matters is the number of groups.** Members would help more if classes differed
+less: the variance of the overall mean is $(\sigma_0^2 + \sigma^2/n)/G$ for $G$ classes of $n$, and here $\sigma_0^2$ dominates.
 
 Next, how well do the *criteria* estimate the GE? We start with existing groups. LOO here is PSIS-LOO, as in the post.
 Each panel has its own scale, and the table gives the mean errors for pairs.
 """
 
-# %% [markdown] lang="ja" translates="8e07b939"
+# %% [markdown] lang="ja" translates="090d682e"
 r"""
 既存のグループの予測で効くのは人数です。2 人ずつの場合、グループ数を 10 倍にしても、超過分は 0.26 から 0.20 にしか下がりません。各グループの平均の根拠は 2 人のままだからです。13 人に増やせば 0.04 まで下がります。
 
-新しいグループの予測では、人数による違いはほとんど見えません。超過分は 10 グループで 0.08、100 グループで 0.01 です。**新しいグループを予測するとき、実質的な標本サイズはグループの数です。**
+新しいグループの予測では、人数による違いはほとんど見えません。超過分は 10 グループで 0.08、100 グループで 0.01 です。**新しいグループを予測するとき、実質的な標本サイズはグループの数です。** ただし、クラス間の差がもっと小さければ、人数も効いてきます。$n$ 人のクラスが $G$ 個あるとき、全体の平均の分散は $(\sigma_0^2 + \sigma^2/n)/G$ で、この例では $\sigma_0^2$ がその大部分を占めているのです。
 
 次に、*規準*が汎化誤差をどれだけ正確に推定するかを見ます。まずは既存のグループです。ここでの LOO は、記事と同じく PSIS-LOO です。縦軸の目盛りはパネルごとに異なります。表は、2 人ずつの場合の誤差の平均です。
 """
@@ -605,7 +606,7 @@ Finally the new group, by the post's method, with ten groups of growing size.
 
 # %% [markdown] lang="ja" translates="0a3561dc"
 r"""
-2 人ずつの場合、LOO は 0.13 だけ悲観的で、グループを増やしても、ずれたままばらつきが小さくなるだけです。2 人のうち 1 人を抜くと、そのクラスについての情報の半分が失われます。予測分布の分散はおよそ $1.5\sigma^2$ から $2\sigma^2$ に増え、損失は $\frac12\log(2/1.5) = 0.14$ だけ大きくなります。したがって、厳密な LOO を使っても解決しません。パレート $k$ も、ほぼすべての当てはめで基準を超えています（`high_k`）。この条件では、記事の結果と同じく、WAIC のほうが明らかに汎化誤差に近くなります。5 人以上になると、両者にほとんど差はありません。
+2 人ずつの場合、LOO は 0.13 だけ悲観的で、グループを増やしても、ずれたままばらつきが小さくなるだけです。2 人のうち 1 人を抜くと、そのクラスについての情報の半分が失われます。予測分布の分散はおよそ $1.5\sigma^2$ から $2\sigma^2$ に増え、損失は $\frac12\log(2/1.5) = 0.14$ だけ大きくなります。したがって、厳密な LOO を使っても解決しません。パレート $k$ も、ほぼすべての当てはめでしきい値を超えています（`high_k`）。この条件では、記事の結果と同じく、WAIC のほうが明らかに汎化誤差に近くなります。5 人以上になると、両者にほとんど差はありません。
 
 最後は新しいグループで、記事の方法で評価します。グループ数を 10 に固定して、人数を増やします。
 """
@@ -627,12 +628,12 @@ assert ((_hundred["loo"] - _hundred["ge"]).groupby(_hundred["n"]).std().round(2)
 # %% [markdown] lang="en"
 r"""
 With 400 pupils the estimate is as noisy as with 20: its error has a standard deviation of about 0.27. With 100 groups
-that falls to 0.07. The post noticed that the median error stays above zero, and so does ours. The mean is near zero,
+that falls to 0.07. The post noticed that the median error does not approach zero, and nor does ours. The mean is near zero,
 though: the errors are skewed, mostly a little high and now and then far too low. WAIC behaves almost identically. No choice of
 criterion makes up for having only ten groups.
 """
 
-# %% [markdown] lang="ja" translates="18de143f"
+# %% [markdown] lang="ja" translates="637f7038"
 r"""
 生徒が 400 人いても、推定のばらつきは 20 人のときと変わらず、誤差の標準偏差は約 0.27 です。グループ数が 100 なら 0.07 まで下がります。記事は誤差の中央値が 0 に近づかないことを指摘しており、ここでも同じ結果です。ただし、平均はほぼ 0 です。誤差の分布が歪んでいて、たいていは少し大きめに、ときおり大幅に小さめに外れるのです。WAIC もほとんど同じ振る舞いをします。グループが 10 しかないことは、規準の選び方では補えません。
 """
@@ -692,7 +693,7 @@ r"""
 | a member of an existing group | one row | members | tiny groups, where LOO is pessimistic |
 | a member of a new group | a whole group | groups | few groups, where every estimate is noisy |
 
-In Lesson 9 you will audit an analysis with all the tools of the course.
+In lesson 9 you will audit an analysis with all the tools of the course.
 
 | In R | In Python |
 | --- | --- |
@@ -701,7 +702,7 @@ In Lesson 9 you will audit an analysis with all the tools of the course.
 | `rsample::group_vfold_cv(d, group)` | `LeaveOneGroupOut().split(X, y, groups)` |
 """
 
-# %% [markdown] lang="ja" translates="157ee356"
+# %% [markdown] lang="ja" translates="d1a990a2"
 r"""
 ## まとめ
 

@@ -248,7 +248,7 @@ r"""
 # %%
 def draw_subject_folds(subjects):
     """Your folds, as arrays of row numbers."""
-    made = [np.array(list(fold)) for fold in folds_by_subject(subjects, 5, np.random.default_rng(0))]
+    made = [np.ravel(list(fold)) for fold in folds_by_subject(subjects, 5, np.random.default_rng(0))]
     return [np.flatnonzero(fold) if fold.dtype == bool else fold.astype(int) for fold in made]
 
 
@@ -271,7 +271,7 @@ The patients' numbers were given out at random, so we can deal by number.
 
 # %% [markdown] lang="ja" translates="395d97a2"
 r"""
-右の図では、どの患者も 1 つの点にまとまっています。ここからは、数値が本文と一致するように、患者単位の分割を 1 つに固定します。患者番号は無作為に付けられているので、番号の順に配ります。
+右の図では、どの患者も 1 つの点にまとまっています。ここからは、数値が本文と一致するように、患者単位の分割を 1 つに固定します。患者番号はランダムに付けられているので、番号の順に配ります。
 """
 
 # %%
@@ -305,7 +305,7 @@ r"""
 
 # %% [markdown] lang="en"
 r"""
-Copy the analyst's function into `repaired_predictions(learner, X, y, folds, n_keep)`, and mend it. The array `X` has shape `(n, p)`, `y` has
+Copy the body of `analyst_predictions` into `repaired_predictions(learner, X, y, folds, n_keep)`, and mend it. The array `X` has shape `(n, p)`, `y` has
 shape `(n,)`, and `folds` is a list of arrays of row numbers.
 
 In each round, standardise the columns and keep the `n_keep` with the largest absolute correlation with `y`, learning **both** steps from that
@@ -313,9 +313,9 @@ round's training rows alone. Return the $n$ held-out predictions, in the order o
 and you may assume that every column varies.
 """
 
-# %% [markdown] lang="ja" translates="72fa6c2e"
+# %% [markdown] lang="ja" translates="ee2f6906"
 r"""
-分析者の関数を `repaired_predictions(learner, X, y, folds, n_keep)` に写して、直してください。配列 `X` の形は `(n, p)`、`y` の形は `(n,)` で、`folds` は行番号の配列のリストです。
+`analyst_predictions` の中身を `repaired_predictions(learner, X, y, folds, n_keep)` に写して、直してください。配列 `X` の形は `(n, p)`、`y` の形は `(n,)` で、`folds` は行番号の配列のリストです。
 
 各回で、列を標準化し、`y` との相関係数の絶対値が大きい `n_keep` 列を残します。**どちらの手順も**、その回の訓練データだけから学びます。検証データとして予測した $n$ 個の値を、行の順に返してください。標準偏差の分母はどちらでもかまいません。値が一定の列はないものとします。
 """
@@ -431,7 +431,7 @@ another cross-validation. Each version makes 245 fits, so allow a few seconds.
 
 # %% [markdown] lang="ja" translates="a683ac8a"
 r"""
-**実行する前に予想してみましょう。** 5 回とも同じ設定が選ばれるでしょうか。scikit-learn では、探索全体をもう一つの交差検証に渡すと入れ子になります。どちらも 245 回学習するので、数秒かかります。
+**実行する前に予想してみましょう。** 5 回とも同じ設定が選ばれるでしょうか。scikit-learn では、探索全体をさらに交差検証すると入れ子になります。どちらも 245 回学習するので、数秒かかります。
 """
 
 # %%
@@ -491,7 +491,7 @@ visits. The sample is really one of 60 patients.
 
 # %% [markdown] lang="ja" translates="08848ed0"
 r"""
-両者を比べる前に、標準誤差を用意します。誤差は 180 個ありますが、予測しにくい患者は 3 回とも予測しにくいものです。標本の大きさは、実質的には患者の数の 60 です。
+両者を比べる前に、標準誤差を用意します。誤差は 180 個ありますが、予測しにくい患者は 3 回とも予測しにくいものです。実質的な標本サイズは、患者の数の 60 です。
 """
 
 # %% [markdown] lang="en"
@@ -632,8 +632,8 @@ assert abs(tuning_scores.mean() / truths.mean() - 1) < 0.03
 
 # %% [markdown] lang="en"
 r"""
-Only three of the 200 markers matter, and noise puts a floor of 65 under any model's MSE. So the first two scores were not merely optimistic: for new
-patients they were impossible. The analyst's model promised 3.7 and delivers 112, while ours promised 97 and delivers 100. **The repairs made the score worse and the model better.**
+Only three of the 200 markers matter, and noise puts a floor of 65 under any model's expected MSE on new patients. So the first two scores were not
+merely optimistic: no model could have kept them up. The analyst's model promised 3.7 and delivers 112, while ours promised 97 and delivers 100. **The repairs made the score worse and the model better.**
 
 Do not be too impressed by how close we came. We chose a sample in which every repair shows clearly. When we repeated the study on
 150 simulated clinics, the interval of ± 2 SE held the final model's true error about **four times in five**, not 95% of the time. Here is what it does and does not tell you.
@@ -646,9 +646,9 @@ Do not be too impressed by how close we came. We chose a sample in which every r
 Nor is it a range for one patient's fall. It is a rough range for an average squared error.
 """
 
-# %% [markdown] lang="ja" translates="8ac5c94b"
+# %% [markdown] lang="ja" translates="a3f4fdfa"
 r"""
-200 種類のマーカーのうち意味があるのは 3 つだけで、ノイズのために、どんなモデルでも MSE の期待値は 65 を下回れません。最初の 2 つのスコアは楽観的どころか、新しい患者ではありえない値だったのです。分析者のモデルは報告の 3.7 に対して実際は 112、私たちのモデルは報告の 97 に対して実際は 100 でした。**修正によってスコアは悪くなり、モデルはよくなりました。**
+200 種類のマーカーのうち意味があるのは 3 つだけで、ノイズのために、どんなモデルでも、新しい患者での MSE の期待値は 65 を下回れません。最初の 2 つのスコアは楽観的どころか、どんなモデルにも出し続けられない値だったのです。分析者のモデルは報告の 3.7 に対して実際は 112、私たちのモデルは報告の 97 に対して実際は 100 でした。**修正によってスコアは悪くなり、モデルはよくなりました。**
 
 ただし、入れ子の推定値がこれほど近かったことに感心しすぎてはいけません。この標本は、どの修正の効果もはっきり見えるように選んだものです。シミュレーションで 150 のクリニックを作って同じ分析を繰り返すと、± 2 SE の区間が最終モデルの真の誤差を含んだのは、95% ではなく **8 割程度**でした。この区間からわかることと、わからないことを整理します。
 

@@ -19,13 +19,20 @@ WINNERS = Text("the winners' keys", "選ばれた候補のキー")
 ERRORS = Text("squared errors", "二乗誤差")
 
 
+def _unwrapped(fold: list[Any]) -> list[Any]:
+    """`np.where` wraps the row numbers in a tuple, and `np.argwhere` makes a column of them."""
+    if all(isinstance(item, list) and 1 in (len(fold), len(item)) for item in fold):
+        return [row for item in fold for row in item]
+    return fold
+
+
 def subject_partition(case: Case, calls: list[Call]) -> Reading:
     """The second call repeats the seed, and the later ones have new seeds."""
     subjects, n_folds = case["subjects"].tolist(), case["n_folds"]
     for call in calls:
         if not isinstance(call.value, list) or not all(isinstance(fold, list) for fold in call.value):
             raise Unreadable(Text("one list of row numbers for each fold", "分割ごとの行番号のリスト"))
-    results = [[row_numbers(fold) for fold in call.value] for call in calls]
+    results = [[row_numbers(_unwrapped(fold)) for fold in call.value] for call in calls]
     counts = [Counter(row for fold in folds for row in fold) for folds in results]
     rows = set(range(len(subjects)))
 

@@ -37,9 +37,14 @@ def wrong_appends(y, folds):
     return errors
 
 
-@diagnosed(None)
+@diagnosed("negated_rows")
 def wrong_negative_index(y, folds):
     errors = np.zeros(len(y))
     for fold in folds:
         errors[fold] = (y[fold] - y[-fold].mean()) ** 2
     return errors
+
+
+@diagnosed(None)
+def wrong_leaves_out_one_row(y, folds):
+    return (y - (y.sum() - y) / (len(y) - 1)) ** 2

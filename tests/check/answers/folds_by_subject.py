@@ -55,3 +55,20 @@ def wrong_plain_group_kfold(subjects, n_folds, rng):
 def wrong_one_row_of_each(subjects, n_folds, rng):
     first_rows = rng.permutation(np.unique(subjects, return_index=True)[1])
     return np.array_split(first_rows, n_folds)
+
+
+def right_np_where(subjects, n_folds, rng):
+    labels = rng.permutation(np.unique(subjects))
+    return [np.where(np.isin(subjects, labels[d::n_folds])) for d in range(n_folds)]
+
+
+def right_np_argwhere(subjects, n_folds, rng):
+    labels = rng.permutation(np.unique(subjects))
+    return [np.argwhere(np.isin(subjects, labels[d::n_folds])) for d in range(n_folds)]
+
+
+@diagnosed("empty_fold")
+def wrong_leaves_a_fold_unused(subjects, n_folds, rng):
+    labels = rng.permutation(np.unique(subjects))
+    size = len(labels) // n_folds + 1
+    return [np.flatnonzero(np.isin(subjects, labels[d * size : (d + 1) * size])) for d in range(n_folds)]

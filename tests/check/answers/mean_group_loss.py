@@ -44,3 +44,8 @@ def wrong_len_of_groups(losses, groups):
 @diagnosed(None)
 def wrong_largest_in_each_group(losses, groups):
     return pd.Series(losses).groupby(groups).max().max()
+
+
+@diagnosed("not_averaged")
+def wrong_stops_halfway(losses, groups):
+    return pd.Series(losses).groupby(groups).mean()

@@ -109,3 +109,18 @@ def wrong_errors_not_squared(learners, X, y, folds):
         model = learners[winners[-1]].fit(np.delete(X, outer, axis=0), np.delete(y, outer))
         errors[outer] = y[outer] - model.predict(X[outer])
     return errors, winners
+
+
+@diagnosed("last_candidate")
+def wrong_refits_the_loop_variable(learners, X, y, folds):
+    errors, winners = np.zeros(len(y)), []
+    for d, outer in enumerate(folds):
+        total = dict.fromkeys(learners, 0)
+        for inner in folds[:d] + folds[d + 1 :]:
+            train = np.delete(np.arange(len(y)), [*outer, *inner])
+            for key, model in learners.items():
+                total[key] += np.mean((model.fit(X[train], y[train]).predict(X[inner]) - y[inner]) ** 2)
+        winners.append(min(total, key=total.get))
+        model.fit(np.delete(X, outer, axis=0), np.delete(y, outer))
+        errors[outer] = (y[outer] - model.predict(X[outer])) ** 2
+    return errors, winners

@@ -42,6 +42,20 @@ def wrong_joint_likelihood(y, y_pred, sigma):
     return -np.log(np.prod(stats.norm.pdf(y, y_pred, sigma)))
 
 
-@diagnosed(None)
+@diagnosed("wrong_divisor")
 def wrong_brackets(y, y_pred, sigma):
     return np.mean(np.log(sigma) + np.log(2 * np.pi) / 2 + (y - y_pred) ** 2 / 2 * sigma**2)
+
+
+def right_typed_pi(y, y_pred, sigma):
+    return np.mean((y - y_pred) ** 2) / (2 * sigma**2) + math.log(sigma) + math.log(2 * 3.14159) / 2
+
+
+@diagnosed("not_averaged")
+def wrong_no_mean(y, y_pred, sigma):
+    return -stats.norm.logpdf(y, y_pred, sigma)
+
+
+@diagnosed(None)
+def wrong_no_logarithm(y, y_pred, sigma):
+    return -stats.norm.pdf(y, y_pred, sigma).mean()

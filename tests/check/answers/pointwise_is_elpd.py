@@ -42,6 +42,12 @@ def wrong_divides_again(log_lik):
     return logsumexp(log_lik, b=softmax(-log_lik, axis=0) / len(log_lik), axis=0)
 
 
-@diagnosed(None)
+@diagnosed("normalised_across")
 def wrong_normalises_the_whole_matrix(log_lik):
     return logsumexp(log_lik, b=softmax(-log_lik), axis=0)
+
+
+@diagnosed(None)
+def wrong_one_over_the_log(log_lik):
+    ratios = 1 / log_lik
+    return logsumexp(log_lik, b=ratios / ratios.sum(axis=0), axis=0)

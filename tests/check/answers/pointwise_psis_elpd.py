@@ -49,7 +49,13 @@ def wrong_only_takes_k(log_lik):
     return np.log(len(log_lik)) - logsumexp(-log_lik, axis=0), smooth(-log_lik)[1]
 
 
-@diagnosed(None)
+@diagnosed("log_weights_multiplied")
 def wrong_multiplies_the_logs(log_lik):
     log_weights, k = smooth(-log_lik)
     return logsumexp(log_weights * log_lik, axis=0), k
+
+
+@diagnosed(None)
+def wrong_harmonic_mean_of_weights(log_lik):
+    log_weights, k = smooth(-log_lik)
+    return np.log(len(log_lik)) - logsumexp(log_weights, axis=0), k

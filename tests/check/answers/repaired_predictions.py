@@ -66,3 +66,36 @@ def wrong_keeps_the_weakest(learner, X, y, folds, n_keep):
         Z = Z[:, np.argsort(np.abs(y[train] @ Z[train]))[:n_keep]]
         found[test] = learner.fit(Z[train], y[train]).predict(Z[test])
     return found
+
+
+@diagnosed("scaled_on_all")
+def wrong_first_line_unchanged(learner, X, y, folds, n_keep):
+    found = np.zeros(len(y))
+    for test in folds:
+        train = np.setdiff1d(range(len(y)), test)
+        Z = (X - X.mean(0)) / X.std(0)
+        keep = np.argsort(-np.abs((y[train] - y[train].mean()) @ Z[train]))[:n_keep]
+        found[test] = learner.fit(Z[train][:, keep], y[train]).predict(Z[test][:, keep])
+    return found
+
+
+@diagnosed("selected_on_all")
+def wrong_second_line_unchanged(learner, X, y, folds, n_keep):
+    found = np.zeros(len(y))
+    for test in folds:
+        train = np.setdiff1d(range(len(y)), test)
+        Z = (X - X[train].mean(0)) / X[train].std(0)
+        keep = np.argsort(-np.abs((y - y.mean()) @ Z))[:n_keep]
+        found[test] = learner.fit(Z[train][:, keep], y[train]).predict(Z[test][:, keep])
+    return found
+
+
+@diagnosed("held_out_not_scaled")
+def wrong_predicts_from_raw_columns(learner, X, y, folds, n_keep):
+    found = np.zeros(len(y))
+    for test in folds:
+        train = np.setdiff1d(range(len(y)), test)
+        Z = (X - X[train].mean(0)) / X[train].std(0)
+        keep = np.argsort(-np.abs((y[train] - y[train].mean()) @ Z[train]))[:n_keep]
+        found[test] = learner.fit(Z[train][:, keep], y[train]).predict(X[test][:, keep])
+    return found

@@ -62,3 +62,9 @@ def wrong_underflows(log_lik):
 @diagnosed(None)
 def wrong_variance_of_everything(log_lik):
     return np.var(log_lik) - np.mean(logsumexp(log_lik, axis=0) - np.log(len(log_lik)))
+
+
+@diagnosed("penalty_not_averaged")
+def wrong_total_penalty(log_lik):
+    lppd = logsumexp(log_lik, axis=0, b=1 / len(log_lik))
+    return -lppd.mean() + log_lik.var(axis=0).sum()

@@ -65,3 +65,12 @@ def wrong_group_mean_taken_as_known(y, groups, mu0, sigma0, sigma):
         (y - pd.Series(y).groupby(groups).transform("mean").to_numpy())[:, None], 0, sigma
     )
     return pd.DataFrame(rows).groupby(groups).sum().T
+
+
+@diagnosed("order_of_appearance")
+def wrong_unsorted_labels(y, groups, mu0, sigma0, sigma):
+    members = [y[groups == g] for g in pd.unique(groups)]
+    return [
+        [stats.multivariate_normal.logpdf(v - m, cov=a**2 + b**2 * np.eye(len(v))) for v in members]
+        for m, a, b in zip(mu0, sigma0, sigma, strict=True)
+    ]

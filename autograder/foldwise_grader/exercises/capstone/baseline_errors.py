@@ -98,3 +98,20 @@ def in_fold_order(y: Rows, folds: list[Rows]) -> Rows:
 @exercise.mistake(None, **ONE_PER_FOLD)
 def one_per_fold(y: Rows, folds: list[Rows]) -> list[float]:
     return [_errors(y, folds)[fold].mean() for fold in folds]
+
+
+@exercise.mistake(
+    None,
+    name=Text("Negated row numbers", "行番号の符号反転"),
+    seen=Text(
+        "the rows to average are picked by negating the row numbers.",
+        "行番号に `-` や `~` を付けて、平均する行を選んでいます。",
+    ),
+    advice=Text(
+        "In NumPy, `-` or `~` before row numbers counts from the end, and leaves nothing out. Delete the rows instead, or use a boolean mask.",
+        "NumPy では、行番号に `-` や `~` を付けると末尾から数えた位置になり、R のように行が除かれるわけではありません。行を削除するか、真偽値のマスクを使ってください。",
+    ),
+    also=[lambda y, folds: _errors(y, folds, lambda fold: y[~fold].mean())],
+)
+def negated_rows(y: Rows, folds: list[Rows]) -> Rows:
+    return _errors(y, folds, lambda fold: y[-fold].mean())

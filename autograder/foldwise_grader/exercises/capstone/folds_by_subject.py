@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -138,3 +139,23 @@ def never_shuffled(subjects: Rows, n_folds: int, rng: Generator) -> list[Rows]:
 @exercise.mistake(23, **SEED_IGNORED)
 def seed_ignored(subjects: Rows, n_folds: int, rng: Generator) -> list[Rows]:
     return _rows(subjects, _batches(subjects, n_folds, np.random.default_rng(next(_unseeded))))
+
+
+def _with_empty_fold(subjects: Rows, n_folds: int, rng: Generator, when: tuple[int, ...]) -> list[Rows]:
+    empty = [np.array([])] if n_folds in when else []
+    return _rows(subjects, _batches(subjects, n_folds - len(empty), rng) + empty)
+
+
+@exercise.mistake(
+    21,
+    name=Text("An empty fold", "空の分割"),
+    seen=Text("a fold can come out empty.", "空の分割ができることがあります。"),
+    advice=Text(
+        "An empty fold has no error to average. It happens when each subject draws a fold independently, or when the batches are too large. Share out the shuffled labels as evenly as you can.",
+        "空の分割では誤差を計算できません。対象者ごとに分割を独立に抽選したり、1 組の人数が多すぎたりすると起こります。シャッフルしたラベルを、できるだけ均等に配ってください。",
+    ),
+    # Independent draws leave a fold empty in the first case, and now and then in the others.
+    also=[partial(_with_empty_fold, when=when) for when in [(5, 3), (5, 4), (5, 3, 4)]],
+)
+def empty_fold(subjects: Rows, n_folds: int, rng: Generator) -> list[Rows]:
+    return _with_empty_fold(subjects, n_folds, rng, when=(5,))

@@ -90,7 +90,7 @@ def tuning_score(*arguments: Any) -> Result:
     ),
     advice=Text(
         "That fold is the round's test set, and cannot judge a choice that it made. Choose by cross-validation on the other folds.",
-        "外側の分割はその回のテストデータなので、選択に使うと評価には使えません。残りの分割での交差検証で選んでください。",
+        "外側の分割はその回のテストデータなので、選択に使うと評価には使えません。残りの分割で交差検証して選んでください。",
     ),
     by=[WINNERS, WHOLE_FOLDS],
 )
@@ -255,3 +255,20 @@ def in_fold_order(*arguments: Any) -> Result:
 @exercise.mistake(None, **common.ONE_PER_FOLD, also=[Nested(report="fold means", pooled=True)])
 def one_per_fold(*arguments: Any) -> Result:
     return Nested(report="fold means")(*arguments)
+
+
+@exercise.mistake(
+    None,
+    name=Text("Last candidate refitted", "最後の候補で予測"),
+    seen=Text(
+        "the winners are right, but the outer fold is always predicted by the last candidate.",
+        "候補の選択は正しいものの、外側の分割をいつも最後の候補で予測しています。",
+    ),
+    advice=Text(
+        "After a loop, its variable still holds the last learner. Look the winner up in `learners` by its key, and refit that.",
+        "ループが終わったあとの変数には、最後の学習器が残っています。選んだキーで `learners` から取り出し、それを学習し直してください。",
+    ),
+    also=[Nested(refit="last candidate", pooled=True)],
+)
+def last_candidate(*arguments: Any) -> Result:
+    return Nested(refit="last candidate")(*arguments)

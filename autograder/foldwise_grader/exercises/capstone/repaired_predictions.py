@@ -66,6 +66,7 @@ def _predictions(
     on_all_rows: tuple[str, ...] = (),
     scale: Callable[[Rows, Rows], Rows] = lambda part, basis: (part - basis.mean(0)) / basis.std(0),
     rank: Callable[[Rows], Rows] = np.abs,
+    as_analyst: bool = False,
 ) -> Rows:
     predictions = np.zeros(len(y))
     for fold in folds:
@@ -73,7 +74,10 @@ def _predictions(
             np.delete(np.arange(len(y)), [] if step in on_all_rows else fold)
             for step in ("scale", "select", "fit")
         )
-        keep = np.argsort(-rank(np.corrcoef(y[selected], X[selected].T)[0, 1:]))[:n_keep]
+        strength = np.corrcoef(y[selected], X[selected].T)[0, 1:]
+        if as_analyst:  # ranks like the correlation only if the same rows gave the scale
+            strength = (y[selected] - y[selected].mean()) @ scale(X[selected], X[scaled])
+        keep = np.argsort(-rank(strength))[:n_keep]
         learner.fit(scale(X[fitted], X[scaled])[:, keep], y[fitted])
         predictions[fold] = learner.predict(scale(X[fold], X[scaled])[:, keep])
     return predictions
@@ -89,7 +93,7 @@ def _predictions(
         "The held-out outcomes then help to pick their own predictors. In each round, compute the correlations from the training rows alone.",
         "これでは、検証データの正解が、自分を予測する列の選択に加わってしまいます。各回で、訓練データだけから相関を求めてください。",
     ),
-    also=[partial(_predictions, on_all_rows=("select",))],
+    also=[partial(_predictions, on_all_rows=("select",), as_analyst=way) for way in (False, True)],
 )
 def selected_on_all(*arguments: Any) -> Rows:
     return _predictions(*arguments, on_all_rows=("scale", "select"))
@@ -99,13 +103,14 @@ def selected_on_all(*arguments: Any) -> Rows:
     15,
     name=Text("Scaled on all the rows", "全データでの標準化"),
     seen=Text(
-        "the selection is repaired, but the scaling still uses all the rows.",
-        "変数選択は直っていますが、標準化にはまだすべての行が使われています。",
+        "the selection has moved into the loop, but the scaling still uses all the rows.",
+        "変数選択はループの中に移っていますが、標準化にはまだすべての行が使われています。",
     ),
     advice=Text(
         "The held-out rows then help to decide who counts as a neighbour. Take each round's means and standard deviations from its training rows.",
         "これでは、どの行が近傍になるかに検証データが影響します。平均と標準偏差は、各回の訓練データから求めてください。",
     ),
+    also=[partial(_predictions, on_all_rows=("scale",), as_analyst=True)],
 )
 def scaled_on_all(*arguments: Any) -> Rows:
     return _predictions(*arguments, on_all_rows=("scale",))
@@ -164,3 +169,22 @@ def fitted_to_all(*arguments: Any) -> Rows:
 @exercise.mistake(None, **IN_FOLD_ORDER)
 def in_fold_order(learner: Any, X: Rows, y: Rows, folds: list[Rows], n_keep: int) -> Rows:
     return _predictions(learner, X, y, folds, n_keep)[np.concatenate(folds)]
+
+
+@exercise.mistake(
+    15,
+    name=Text("Held-out rows not scaled", "検証データを標準化していない"),
+    seen=Text(
+        "the training rows are standardised, but the held-out rows keep their original units.",
+        "訓練データは標準化していますが、検証データは元の単位のままです。",
+    ),
+    advice=Text(
+        "Distances between the two then mean nothing. Apply the training rows' means and standard deviations to the held-out rows as well.",
+        "これでは、両者の距離に意味がありません。訓練データの平均と標準偏差を、検証データにも適用してください。",
+    ),
+)
+def held_out_not_scaled(*arguments: Any) -> Rows:
+    def scale(part: Rows, basis: Rows) -> Rows:
+        return (part - basis.mean(0)) / basis.std(0) if np.array_equal(part, basis) else part
+
+    return _predictions(*arguments, scale=scale)

@@ -171,3 +171,19 @@ def plug_in(y: np.ndarray, groups: np.ndarray, *draws: np.ndarray) -> np.ndarray
 @exercise.mistake(38, **shared.TRANSPOSED)
 def transposed(*arguments: np.ndarray) -> np.ndarray:
     return _right(*arguments).T
+
+
+@exercise.mistake(
+    None,
+    name=Text("Columns in order of appearance", "列がグループの出現順"),
+    seen=Text(
+        "the values are right, but the columns follow the order in which the groups first appear.",
+        "値は正しいものの、列がグループの現れた順に並んでいます。",
+    ),
+    advice=Text(
+        "The next exercise finds a group's column by its number, so it would use another group's weights. Put group 0 first, then group 1, and so on.",
+        "次の演習ではグループ番号で列を選ぶので、別のグループの重みを使うことになります。グループ 0、1、… の順に並べてください。",
+    ),
+)
+def order_of_appearance(y: np.ndarray, groups: np.ndarray, *draws: np.ndarray) -> np.ndarray:
+    return _right(y, groups, *draws)[:, list(dict.fromkeys(groups.tolist()))]

@@ -11,7 +11,8 @@ from foldwise_grader.exercises.waic_and_loo.shared import normal_log_density
 def cases(rng: np.random.Generator) -> list[Case]:
     made = []
     # Far from 1 on both sides, where a standard deviation and a variance differ.
-    for n, sigma in [(3, rng.uniform(2.5, 5)), (between(rng, 6, 10), rng.uniform(0.2, 0.5))]:
+    # Below 0.4 the terms could cancel, and a relative tolerance fails near 0.
+    for n, sigma in [(3, rng.uniform(2.5, 5)), (between(rng, 6, 10), rng.uniform(0.45, 0.65))]:
         y = rng.normal(10, 4, n).round(1)
         made.append(Case(y=y, y_pred=(y + rng.normal(0.2, sigma, n)).round(1), sigma=round(sigma, 1)))
     return made
@@ -23,6 +24,7 @@ exercise = Exercise(
     title=Text("log loss of a normal prediction", "正規分布による予測の対数損失"),
     points=1,
     cases=cases,
+    tolerance=1e-5,  # admits a typed 3.14159
     hints=(
         Text(
             "Each observation pays minus the log of the density that the prediction gave it.",
@@ -44,6 +46,10 @@ exercise = Exercise(
         "二乗誤差を申告した分散で割る項が自信過剰を罰し、log sigma の項があいまいさを罰します。sigma を固定すれば、予測の順位は MSE によるものと同じです。",
     ),
 )
+
+
+def _with_divisor(errors: np.ndarray, sigma: float, divisor: float) -> float:
+    return np.mean(errors**2) / divisor + np.log(sigma) + shared.HALF_LOG_TWO_PI
 
 
 def _with_density(density: Answer) -> Answer:
@@ -104,3 +110,33 @@ def sum_for_mean(y: np.ndarray, y_pred: np.ndarray, sigma: float) -> float:
 )
 def densities_averaged(y: np.ndarray, y_pred: np.ndarray, sigma: float) -> float:
     return -float(shared.log_mean_exp(normal_log_density(y - y_pred, sigma)))
+
+
+@exercise.mistake(
+    None,
+    name=Text("Brackets round the variance", "分散の項の括弧"),
+    seen=Text("the squared error is not divided by 2 sigma².", "二乗誤差を 2 sigma² で割れていません。"),
+    advice=Text(
+        "Python divides and multiplies from left to right, so the whole divisor needs brackets. Within them, square only sigma.",
+        "割り算と掛け算は左から順に計算されるので、分母全体を括弧で囲む必要があります。その中で二乗するのは sigma だけです。",
+    ),
+    also=[
+        lambda y, y_pred, sigma: _with_divisor(y - y_pred, sigma, 4 * sigma**2),
+        lambda y, y_pred, sigma: _with_divisor(y - y_pred, sigma, sigma**2),
+    ],
+)
+def wrong_divisor(y: np.ndarray, y_pred: np.ndarray, sigma: float) -> float:
+    return _with_divisor(y - y_pred, sigma, 2 / sigma**2)
+
+
+@exercise.mistake(
+    None,
+    name=Text("Losses not averaged", "損失を平均していない"),
+    seen=Text("you return each observation's loss.", "観測ごとの損失をそのまま返しています。"),
+    advice=Text(
+        "They are right, but models are compared by one number. Return their mean.",
+        "値は正しいのですが、モデルは 1 つの数値で比べます。平均を返してください。",
+    ),
+)
+def not_averaged(y: np.ndarray, y_pred: np.ndarray, sigma: float) -> np.ndarray:
+    return -normal_log_density(y - y_pred, sigma)

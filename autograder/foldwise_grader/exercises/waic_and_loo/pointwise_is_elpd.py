@@ -127,3 +127,20 @@ def sign_reversed(log_lik: np.ndarray) -> np.ndarray:
 @exercise.mistake(42, **shared.TOTAL, also=[lambda log_lik: -log_mean_exp(-log_lik).mean()])
 def total(log_lik: np.ndarray) -> float:
     return -log_mean_exp(-log_lik).sum()
+
+
+@exercise.mistake(
+    38,
+    name=Text("Weights normalised along the wrong axis", "重みを正規化する方向の誤り"),
+    seen=Text(
+        "the weights sum to 1 over each row or over the whole matrix, not down each column.",
+        "重みの和が、列ごとではなく、行ごとまたは行列全体で 1 になっています。",
+    ),
+    advice=Text(
+        "Each observation is left out separately, and needs its own set of weights. Divide each ratio by the sum of its own column.",
+        "観測は 1 つずつ別々に抜くので、重みも観測ごとに必要です。それぞれの比を、その列の合計で割ってください。",
+    ),
+    also=[lambda log_lik: logsumexp(log_lik, b=softmax(-log_lik), axis=0)],
+)
+def normalised_across(log_lik: np.ndarray) -> np.ndarray:
+    return logsumexp(log_lik, b=softmax(-log_lik, axis=1), axis=0)

@@ -138,3 +138,17 @@ def total(log_lik: np.ndarray) -> Pair:
 )
 def swapped(log_lik: np.ndarray) -> Pair:
     return _right(log_lik)[::-1]
+
+
+@exercise.mistake(
+    43,
+    name=Text("Log weights used as weights", "対数重みを重みとして使用"),
+    seen=Text("you multiply by the logs of the weights.", "重みの対数を、そのまま掛けています。"),
+    advice=Text(
+        "`smooth` returns logarithms, which are negative. On the log scale, a weight times a likelihood is the sum of their logs.",
+        "`smooth` が返すのは重みの対数で、負の値です。対数の尺度では、重みと尤度の積は、それぞれの対数の和になります。",
+    ),
+)
+def log_weights_multiplied(log_lik: np.ndarray) -> Pair:
+    log_weights, pareto_k = smooth(-log_lik)
+    return logsumexp(log_weights * log_lik, axis=0), pareto_k

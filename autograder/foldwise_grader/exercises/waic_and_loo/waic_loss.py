@@ -233,3 +233,21 @@ _declare(
     {"scale": lambda elpd, draws, n: -elpd / (2 * n)},
     {"scale": lambda elpd, draws, n: -elpd / draws},
 )
+
+
+_declare(
+    "penalty_not_averaged",
+    42,
+    shared.Message(
+        name=Text("Penalty not per observation", "罰則項が 1 観測あたりでない"),
+        seen=Text(
+            "the lppd is averaged over the observations, but the penalty is summed.",
+            "lppd は観測について平均していますが、罰則項は合計のままです。",
+        ),
+        advice=Text(
+            "Each observation then pays for all N. Subtract column by column, and average afterwards.",
+            "これでは、各観測が N 個分の罰則を負います。列ごとに引き算をしてから平均してください。",
+        ),
+    ),
+    {"penalty": lambda log_lik, ddof: log_lik.shape[1] * log_lik.var(axis=0, ddof=ddof)},
+)
