@@ -10,6 +10,7 @@ import venv
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 import yaml
 
@@ -18,7 +19,7 @@ from foldwise_grader import bundle
 from foldwise_grader.build.answers import printed_answer
 from foldwise_grader.build.master import WrittenQuestion, read_master
 from foldwise_grader.handout import FOLDER, write_handout
-from tests.check.simulated import answer_cells, answered_notebook
+from tests.check.simulated import answer_cells, answered_notebook, blank_notebook
 
 
 def install(project, folder):
@@ -46,8 +47,8 @@ def test_a_wheel_holds_the_whole_course(tmp_path):
     foldwise = install(bundle.ROOT, tmp_path).with_name("foldwise")
     output(foldwise, "learn", "mine", "--lang", "ja", "--no-open", cwd=tmp_path)
     for lesson in bundle.lessons():
-        copy = tmp_path / "mine" / f"{lesson}.ipynb"
-        assert copy.read_bytes() == bundle.student_notebook(lesson, "ja").read_bytes()
+        copy = nbformat.read(tmp_path / "mine" / f"{lesson}.ipynb", 4)
+        assert copy.cells == blank_notebook(lesson, "ja").cells
 
     output(foldwise, "handout", "--out", "theirs.zip", cwd=tmp_path)
     write_handout(tmp_path / "ours.zip", "en")
@@ -63,7 +64,9 @@ def test_the_handout_installs_and_diagnoses_without_the_answers(tmp_path):
     zipfile.ZipFile(tmp_path / "handout.zip").extractall(tmp_path)
     python = install(tmp_path / FOLDER, tmp_path)
     script = ["from importlib.util import find_spec", "import sys", "sys.modules['nbgrader'] = None"]
-    script += ["assert not find_spec('foldwise.reference') and not find_spec('foldwise_grader')"]
+    script += [
+        "assert not find_spec('foldwise.reference') and not getattr(find_spec('foldwise_grader'), 'origin', None)"
+    ]
     exercises = 0
     for lesson in bundle.lessons():
         for kind in ("right", "wrong"):

@@ -72,9 +72,22 @@ class Exercise:
         """
 
         def register(function: AnyAnswer) -> AnyAnswer:
-            self.mistakes.append(
-                Mistake(function.__name__, catalogue, name, seen, advice, by, [function, *also])
-            )
+            forms = [function, *also]
+            self.add_mistake(function.__name__, catalogue, forms, name=name, seen=seen, advice=advice, by=by)
             return function
 
         return register
+
+    def add_mistake(
+        self,
+        id_: str,
+        catalogue: int | None,
+        forms: Sequence[Answer],
+        *,
+        name: Text,
+        seen: Text,
+        advice: Text,
+        by: Sequence[Text] = (),
+    ) -> None:
+        """As `mistake`, for one whose forms are generated: say, one for each accepted way of doing the rest."""
+        self.mistakes.append(Mistake(id_, catalogue, name, seen, advice, by, forms))

@@ -70,7 +70,9 @@ def freeze(exercise: Exercise, section: Text, cases: list[dict[str, Any]], visib
 def _run(exercise: Exercise, answer: Answer, cases: list[dict[str, Any]]) -> list[Observation]:
     observations = probe(answer, cases, allow_reference=True)
     if "calls" not in observations[-1]:
-        raise FoldwiseError(f"In exercise {exercise.id!r}, {answer.__name__} fails: {observations[-1]}")
+        raise FoldwiseError(
+            f"In exercise {exercise.id!r}, {getattr(answer, '__name__', 'a mistake')} fails: {observations[-1]}"
+        )
     return observations
 
 

@@ -47,8 +47,8 @@ def test_simulated_outcomes_and_groups_follow_the_truth():
     model = MODELS["hierarchical"]
     data = model.simulate(model.design(6000, 0, groups=2000), 0)
     assert set(data["group"].value_counts()) == {3}
-    assert stats.kstest(data["true_mean"].unique(), "norm", (0, 10)).pvalue > 0.001
-    assert stats.kstest(data["y"] - data["true_mean"], "norm", (0, 2)).pvalue > 0.001
+    assert stats.kstest(data["true_mean"].unique(), stats.norm(0, 10).cdf).pvalue > 0.001
+    assert stats.kstest(data["y"] - data["true_mean"], stats.norm(0, 2).cdf).pvalue > 0.001
 
 
 @EVERY_MODEL

@@ -36,7 +36,7 @@ def test_a_distant_narrow_posterior_is_found():
         lambda u: -(((u - 500) / 0.01) ** 2).sum(axis=0) / 2, [Guess.around([0, 0], [1, 1])]
     )
     assert diagnostics.ok and not diagnostics.extended
-    assert stats.kstest(draws["u"][::5], "norm", (500, 0.01)).pvalue > 0.01
+    assert stats.kstest(draws["u"][::5], stats.norm(500, 0.01).cdf).pvalue > 0.01
 
 
 def test_separate_peaks_get_their_shares():

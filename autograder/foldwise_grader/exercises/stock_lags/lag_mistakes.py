@@ -262,5 +262,4 @@ def planned_errors(
 def declare_lag_mistakes(exercise: Exercise, as_answer: Callable[[Planner], Answer]) -> None:
     for planner, catalogue, words in MISTAKES:
         answer = as_answer(planner)
-        answer.__name__ = planner.__name__
-        exercise.mistake(catalogue, by=[FAULT], **words)(answer)
+        exercise.add_mistake(planner.__name__, catalogue, [answer], by=[FAULT], **words)

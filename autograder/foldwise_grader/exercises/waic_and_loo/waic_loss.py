@@ -58,12 +58,7 @@ def _declare(id_: str, catalogue: int, message: shared.Message, *slips: dict[str
         for average in (log_mean_exp, log_mean_exp_directly)
         for ddof in (1, 0)
     ]
-
-    def mistake(log_lik: np.ndarray) -> float:
-        return forms[0](log_lik)
-
-    mistake.__name__ = id_
-    exercise.mistake(catalogue, **message, also=forms[1:])(mistake)
+    exercise.add_mistake(id_, catalogue, forms, **message)
 
 
 @exercise.variant

@@ -5,7 +5,6 @@ from foldwise_check.cases import Case
 from foldwise_check.readers import FIRST, SECOND, two_values
 from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, Exercise, between
-from foldwise_grader.exercises.waic_vs_loo.forms import declare
 
 
 def cases(rng: np.random.Generator) -> list[Case]:
@@ -70,8 +69,7 @@ def _with_gap(*gaps: Answer) -> list[Answer]:
 
 exercise.variant(_with_spread(lambda a, b, ddof: _se(abs(a) - abs(b), ddof))[1])
 
-declare(
-    exercise,
+exercise.add_mistake(
     "sd_for_se",
     28,
     _with_spread(lambda a, b, ddof: np.std(abs(a) - abs(b), ddof=ddof)),
@@ -86,8 +84,7 @@ declare(
     ),
     by=[SECOND],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "unpaired",
     28,
     _with_spread(
@@ -106,8 +103,7 @@ declare(
     ),
     by=[SECOND],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "root_missing",
     28,
     _with_spread(
@@ -125,8 +121,7 @@ declare(
     ),
     by=[SECOND],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "errors_cancel",
     None,
     _with_gap(lambda a, b: np.mean(a - b), lambda a, b: abs(a.mean()) - abs(b.mean())),
@@ -141,8 +136,7 @@ declare(
     ),
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "squared",
     None,
     _with_gap(lambda a, b: np.mean(a**2 - b**2), lambda a, b: np.mean(a**2) ** 0.5 - np.mean(b**2) ** 0.5),
@@ -154,8 +148,7 @@ declare(
     ),
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "wrong_sign",
     None,
     _with_gap(

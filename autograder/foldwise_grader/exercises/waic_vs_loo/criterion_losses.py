@@ -8,7 +8,6 @@ from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, Exercise, between
 from foldwise_grader.exercises.waic_and_loo import shared
 from foldwise_grader.exercises.waic_and_loo.shared import log_mean_exp, log_mean_exp_directly
-from foldwise_grader.exercises.waic_vs_loo.forms import declare
 
 Pair = tuple[float, float]
 AVERAGES = (log_mean_exp, log_mean_exp_directly)
@@ -88,24 +87,21 @@ def _rearranged(*changes: Answer) -> list[Answer]:
     ]
 
 
-declare(
-    exercise,
+exercise.add_mistake(
     "mean_of_logs",
     36,
     _wrong_waic(lambda m, average, ddof: np.mean(m.var(axis=0, ddof=ddof)) - m.mean()),
     **shared.MEAN_OF_LOGS,
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "missing_log_s",
     37,
     _wrong_waic(lambda m, average, ddof: _waic(m, average, ddof) - np.log(len(m))),
     **shared.SUM_OVER_DRAWS,
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "wrong_axis",
     38,
     _wrong_waic(
@@ -115,8 +111,7 @@ declare(
     **shared.WRONG_AXIS,
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "exponentiated",
     40,
     [
@@ -128,8 +123,7 @@ declare(
     ],
     **shared.OUT_OF_RANGE,
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "wrong_penalty",
     41,
     _wrong_waic(
@@ -148,8 +142,7 @@ declare(
     ),
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "mean_based_penalty",
     41,
     _wrong_waic(lambda m, average, ddof: average(m).mean() - 2 * m.mean()),
@@ -174,8 +167,7 @@ _SCALES: list[Answer] = [
     lambda draws, n: 1 / 2,
     lambda draws, n: n / draws,
 ]
-declare(
-    exercise,
+exercise.add_mistake(
     "wrong_scale",
     42,
     _rearranged(
@@ -195,16 +187,14 @@ declare(
         "このあと汎化誤差との差をとるので、尺度をそろえる必要があります。どちらも、elpd の符号を変えて列の数で割ってください。2 は使いません。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "weights_inverted",
     43,
     _wrong_loo(lambda m, average: _loo(m, average, sign=1)),
     **shared.INVERTED,
     by=[SECOND],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "not_smoothed",
     43,
     _wrong_loo(lambda m, average: average(-m).mean()),
@@ -219,8 +209,7 @@ declare(
     ),
     by=[SECOND],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "loo_divided_twice",
     37,
     _wrong_loo(lambda m, average: _loo(m, average) + np.log(len(m))),
@@ -232,8 +221,7 @@ declare(
     ),
     by=[SECOND],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "swapped",
     None,
     _rearranged(lambda w, loo, *shape: (loo, w)),

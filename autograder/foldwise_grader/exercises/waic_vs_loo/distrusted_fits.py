@@ -5,7 +5,6 @@ from foldwise.psis import k_threshold
 from foldwise_check.cases import Case
 from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, Exercise, between
-from foldwise_grader.exercises.waic_vs_loo.forms import declare
 
 
 def _case(rng: np.random.Generator, draws: int, n: int, more_rows: bool = True) -> Case:
@@ -64,8 +63,7 @@ def _with_rule(*rules: Answer) -> list[Answer]:
     return [lambda k, draws, rule=rule: rule(k, k_threshold(draws)) for rule in rules]
 
 
-declare(
-    exercise,
+exercise.add_mistake(
     "fixed_threshold",
     None,
     _with_threshold(lambda draws: 0.7, lambda draws: 0.5, lambda draws: 1),
@@ -79,8 +77,7 @@ declare(
         "サンプルが少ないときは、しきい値を厳しくする必要があります。式を使い、対数の底が 10 であることを確認してください。自然対数では、ほぼ常に 0.7 のほうが選ばれます。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "no_cap",
     None,
     _with_threshold(
@@ -97,8 +94,7 @@ declare(
         "k が 0.7 を超えると、サンプルを増やしても推定値はなかなか改善しません。そのため、しきい値は 0.7 で頭打ちにします。2 つの数の小さいほうをとってください。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "one_is_not_enough",
     None,
     _with_rule(
@@ -115,8 +111,7 @@ declare(
         "問題を起こすのはたいてい影響の大きい 1 つの観測で、ほかの観測では埋め合わせられません。行の中に高すぎる k が 1 つでもあるかを調べてください。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "wrong_axis",
     38,
     _with_rule(lambda k, limit: (k > limit).any(axis=0), lambda k, limit: k > limit),
@@ -130,8 +125,7 @@ declare(
         "ここでは行が当てはめ、列が観測です。行ごとに集計してください。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "absolute_k",
     None,
     _with_rule(lambda k, limit: (abs(k) > limit).any(axis=1)),
@@ -142,8 +136,7 @@ declare(
         "負の k は重みに上限があることを意味し、最も安全な場合です。符号をつけたまま比べてください。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "reversed",
     None,
     _with_rule(lambda k, limit: (k <= limit).all(axis=1)),
@@ -154,8 +147,7 @@ declare(
         "これでは疑う対象が正反対になります。高すぎる k がある場合に True を返してください。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "counts",
     None,
     _with_rule(lambda k, limit: (k > limit).sum(axis=1)),

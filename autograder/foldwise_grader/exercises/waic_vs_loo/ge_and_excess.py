@@ -7,7 +7,6 @@ from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, Exercise
 from foldwise_grader.exercises.waic_and_loo import shared
 from foldwise_grader.exercises.waic_and_loo.shared import log_mean_exp, log_mean_exp_directly
-from foldwise_grader.exercises.waic_vs_loo.forms import declare
 
 Pair = tuple[float, float]
 AVERAGES = (log_mean_exp, log_mean_exp_directly)
@@ -75,19 +74,17 @@ def _wrong_excess(*excesses: Answer) -> list[Answer]:
     return [form(excess, average) for excess in excesses for average in AVERAGES]
 
 
-declare(
-    exercise, "mean_of_logs", 36, _wrong_ge(lambda m, average: -m.mean()), **shared.MEAN_OF_LOGS, by=[FIRST]
+exercise.add_mistake(
+    "mean_of_logs", 36, _wrong_ge(lambda m, average: -m.mean()), **shared.MEAN_OF_LOGS, by=[FIRST]
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "missing_log_s",
     37,
     _wrong_ge(lambda m, average: -average(m).mean() - np.log(len(m))),
     **shared.SUM_OVER_DRAWS,
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "wrong_axis",
     38,
     _wrong_ge(
@@ -97,8 +94,7 @@ declare(
     **shared.WRONG_AXIS,
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "summed_first",
     39,
     _wrong_ge(
@@ -107,15 +103,13 @@ declare(
     **shared.JOINT,
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "exponentiated",
     40,
     [_answer(lambda m, average: -average(m).mean(), log_mean_exp_directly)],
     **shared.OUT_OF_RANGE,
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "penalised",
     41,
     _wrong_ge(
@@ -130,8 +124,7 @@ declare(
     ),
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "wrong_scale",
     42,
     _wrong_ge(
@@ -151,8 +144,7 @@ declare(
     ),
     by=[FIRST],
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "excess_sign",
     42,
     _wrong_excess(
@@ -165,8 +157,7 @@ declare(
         "エントロピーも損失で、真の対数密度の平均の符号を変えたものです。これを汎化誤差から引き、符号はそのまま残してください。予測が真の分布と一致すれば、超過分は 0 になるはずです。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "entropy_returned",
     None,
     _wrong_excess(lambda ge, h: h),

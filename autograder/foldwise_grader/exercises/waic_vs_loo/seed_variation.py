@@ -4,7 +4,6 @@ from foldwise import reference
 from foldwise_check.cases import Case
 from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Answer, Exercise, between
-from foldwise_grader.exercises.waic_vs_loo.forms import declare
 
 
 def cases(rng: np.random.Generator) -> list[Case]:
@@ -55,8 +54,7 @@ def population_sd(values: np.ndarray) -> np.ndarray:
     return _cv(values, 0)
 
 
-declare(
-    exercise,
+exercise.add_mistake(
     "se_for_sd",
     28,
     _either_ddof(lambda v, ddof: _cv(v, ddof) / np.sqrt(v.shape[1])),
@@ -67,8 +65,7 @@ declare(
         "標準誤差は試すシードを増やすほど小さくなりますが、1 回の実行の揺らぎは変わりません。標準偏差を使ってください。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "wrong_axis",
     38,
     _either_ddof(lambda v, ddof: _cv(v, ddof, axis=0), lambda v, ddof: _cv(v, ddof, axis=None)),
@@ -82,8 +79,7 @@ declare(
         "これではデータの出方によるばらつきが入ります。それは通常、サンプラーの揺らぎよりずっと大きいものです。行ごとに別々に集計してください。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "variance",
     None,
     _either_ddof(
@@ -96,8 +92,7 @@ declare(
         "分散は単位が二乗なので、小さな揺らぎがさらに小さく見えます。標準偏差を平均で割ってください。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "not_relative",
     None,
     _either_ddof(
@@ -115,8 +110,7 @@ declare(
         "変動係数は、ばらつきを値そのものに対する比で表したものです。各行の平均を分母にしてください。",
     ),
 )
-declare(
-    exercise,
+exercise.add_mistake(
     "percent",
     None,
     _either_ddof(lambda v, ddof: 100 * _cv(v, ddof)),
