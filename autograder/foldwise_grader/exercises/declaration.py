@@ -72,7 +72,7 @@ class Exercise:
         """
 
         def register(function: AnyAnswer) -> AnyAnswer:
-            forms = [function, *also]
+            forms: list[Answer] = [function, *also]
             self.add_mistake(function.__name__, catalogue, forms, name=name, seen=seen, advice=advice, by=by)
             return function
 
