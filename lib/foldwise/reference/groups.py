@@ -58,7 +58,7 @@ def new_group_log_lik(y: Vector, mu0: Vector, sigma0: Scales, sigma: Scales) -> 
 @checked(same_length("losses", "groups"))
 def mean_group_loss(losses: Vector, groups: Groups) -> float:
     """The loss per observation when every group counts equally, whatever its size."""
-    return np.mean([losses[groups == label].mean() for label in np.unique(groups)])
+    return pd.Series(losses).groupby(groups).mean().mean()
 
 
 @checked(same_length("X", "y"), same_length("y", "groups"), _two_or_more_groups)
