@@ -289,15 +289,23 @@ on the same horsepower than a fit to the rest expects.
 
 So the folds decide which question you ask. Blocks ask how well we predict *an era that we have not seen*. Shuffled
 folds ask how well we predict *another car from the same mix of years*. Neither is a forecast: for that, as in lesson 3,
-the training rows must all come first. Let us ask the second question, and since degree 5 was the highest on offer, let us
+the training rows must all come first.
+
+## A fair contest
+
+Every candidate must sit the same exam: the same folds, each hidden from the fit that it scores. We use shuffled folds, and since degree 5 was the highest on offer, let us
 offer more. **A winner at the edge of the grid means that the search is not finished.**
 """
 
-# %% [markdown] lang="ja" translates="896b5a34"
+# %% [markdown] lang="ja" translates="bec65fac"
 r"""
 このファイルは年式の順に並んでいます。各ブロックは一つの時代にあたり、平均燃費は 17.9 から 32.1 mpg まで開きがあります。最も新しい時期の車は、同じ馬力でも、残りのデータから予測されるより燃費がよいのです。
 
-つまり、分割の作り方によって問いが変わります。連続したブロックが問うのは、*見たことのない時代の車*をどれだけ予測できるかです。シャッフルした分割が問うのは、*同じ年式構成から選んだ別の 1 台*をどれだけ予測できるかです。どちらも将来の予測ではありません。それを評価するなら、レッスン 3 のように、訓練データをすべて過去に置く必要があります。ここでは 2 つ目の問いを考えます。また、5 次は候補の中で最大の次数だったので、候補も広げましょう。**探索範囲の端が勝ったら、探索はまだ終わっていません。**
+つまり、分割の作り方によって問いが変わります。連続したブロックが問うのは、*見たことのない時代の車*をどれだけ予測できるかです。シャッフルした分割が問うのは、*同じ年式構成から選んだ別の 1 台*をどれだけ予測できるかです。どちらも将来の予測ではありません。それを評価するなら、レッスン 3 のように、訓練データをすべて過去に置く必要があります。
+
+## 公平な比較
+
+候補にはすべて同じ試験を受けさせます。つまり同じ分割を使い、どの分割も、それで評価するモデルの学習には使いません。ここではシャッフルした分割を使います。また、5 次は候補の中で最大の次数だったので、候補も広げましょう。**探索範囲の端が勝ったら、探索はまだ終わっていません。**
 """
 
 # %% [markdown] lang="en"
@@ -581,7 +589,7 @@ r"""
 
 ## ノイズの中の「発見」
 
-患者 50 人について、2,000 項目の測定値と 1 つの結果変数があるとします。すべて乱数で作るので、見つかるはずのものは何もありません。ある分析者が、結果変数との相関が最も強い 10 項目を選び、それを使った回帰を交差検証法で評価しました。
+患者 50 人について、2,000 項目の測定値と 1 つの目的変数があるとします。すべて乱数で作るので、見つかるはずのものは何もありません。ある分析者が、目的変数との相関が最も強い 10 項目を選び、それを使った回帰を交差検証法で評価しました。
 
 **実行する前に予想してみましょう。** 常に平均を答える方法に勝てるでしょうか。
 """
@@ -613,7 +621,7 @@ later. This is **leakage**. Every step that learns from the data belongs inside 
 
 # %% [markdown] lang="ja" translates="0da5b8e4"
 r"""
-誤差は 1.04 から 0.47 に下がりました。どの回の当てはめも、検証データを見てはいません。しかし、*変数選択*は見ていたのです。2,000 列もあれば、偶然に結果変数と似る列があります。この 10 列は、あとで検証に回される患者も含めた 50 人全員で似ていたから選ばれました。これが**情報の漏れ**（リーク）です。データから何かを学ぶ手順は、すべてループの内側に入れなければなりません。
+誤差は 1.04 から 0.47 に下がりました。どの回の当てはめも、検証データを見てはいません。しかし、*変数選択*は見ていたのです。2,000 列もあれば、偶然に目的変数と似る列があります。この 10 列は、あとで検証に回される患者も含めた 50 人全員で似ていたから選ばれました。これが**情報の漏れ**（リーク）です。データから何かを学ぶ手順は、すべてループの内側に入れなければなりません。
 """
 
 # %% [markdown] lang="en"

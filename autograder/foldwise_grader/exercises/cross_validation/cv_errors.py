@@ -37,7 +37,7 @@ def cases(rng: np.random.Generator) -> list[Case]:
 exercise = Exercise(
     answer=reference.cv_errors,
     label="4C",
-    title=Text("a fair contest", "公平な比較"),
+    title=Text("all candidates on the same folds", "すべての候補を同じ分割で比べる"),
     points=2,
     cases=cases,
     reader=shared_folds,
