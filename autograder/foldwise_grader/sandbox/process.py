@@ -56,6 +56,19 @@ class Result:
                     yield 0, error, message
 
 
+@dataclass
+class Pictures:
+    """What the instructor's solution drew, by each figure's fingerprint. No student's picture is ever kept."""
+
+    known: dict[str, str]
+    learning: bool = False  # the worker runs that solution
+    asked: int = 0
+
+    def find(self, fingerprint: str) -> str | None:
+        self.asked += 1  # once for each figure, or code could try figures until it found the solution's
+        return self.known.get(fingerprint) if self.asked <= len(self.known) else None
+
+
 class Process:
     """`poll` gives the worker's exit code, as `subprocess.Popen.poll` does."""
 
@@ -71,6 +84,7 @@ class Process:
         self.main, self.poll = psutil.Process(pid), poll
         self.requests, self.replies, self.scratch, self.limits = requests, replies, scratch, limits
         self.opening: list[list[Any]] = []  # the outputs of cells that ran before the fork
+        self.pictures = Pictures({})
         self.ready = False  # it has started, and no step has had to be stopped
         self.reader: threading.Thread | None = None
 
@@ -148,8 +162,7 @@ class Process:
         size = 0
         with contextlib.suppress(OSError, ValueError, RecursionError):
             if step:
-                self.requests.write(json.dumps(step).encode() + b"\n")
-                self.requests.flush()
+                self._send(step)
             while len(line := self.replies.readline(MAX_MESSAGE)) < MAX_MESSAGE:
                 size += len(line)
                 match json.loads(line):
@@ -160,6 +173,11 @@ class Process:
                         result.statement = max(number, 0)
                     case {"signal": int(number), "to": int(pid)}:
                         self._pass_on(number, pid)
+                    case {"figure": str(name), "output": picture}:
+                        if self.pictures.learning and isinstance(picture, str):
+                            self.pictures.known[name] = picture
+                    case {"figure": str(name)}:
+                        self._send(self.pictures.find(name))
                     case {"output": {"output_type": "clear"}}:
                         result.outputs, size = [], 0
                     case {"output": output} if size < MAX_CELL_BYTES and len(result.outputs) < MAX_OUTPUTS:
@@ -168,6 +186,10 @@ class Process:
                         result.cut = True
             result.stop = Stop.OVERSIZED
         result.stop = result.stop or Stop.DIED
+
+    def _send(self, message: object) -> None:
+        self.requests.write(json.dumps(message).encode() + b"\n")
+        self.requests.flush()
 
     def _pass_on(self, number: int, pid: int) -> None:
         """Where the kernel cannot limit signals to a worker's own processes, the worker asks us to send them."""

@@ -32,6 +32,7 @@ class Manner:
     shown: bool = False  # its outputs are kept
     hidden: bool = False  # it gets the hidden cases and tests
     forgiving: bool = False  # a cell carries on past a line that needs the student's own computer
+    drawn: bool = False  # its figures are drawn, although nobody will see them
     strict: bool = False  # the opening's names exist only once the notebook has come to those cells
     guarded: bool = True  # tests use the instructor's helpers, whatever the notebook does to them
 
@@ -55,6 +56,7 @@ class Messages:
         message: Message = {
             "kind": step.kind,
             "shown": manner.shown and step.kind != "probe" and not is_narrative,
+            "drawn": manner.drawn,
             "trusted": step.trusted and step.kind != "probe",
             "guarded": manner.guarded,
             "forgiving": manner.forgiving and not step.trusted,

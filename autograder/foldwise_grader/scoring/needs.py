@@ -1,6 +1,6 @@
-"""Leaving out the parts of a lesson's narrative that the student's own code does not need.
+"""Leaving out what the student's own code does not need: parts of a lesson's narrative, and drawing figures.
 
-This is for speed alone: an exercise that fails and may depend on the narrative is tried again with all of it.
+This is for speed alone: a test that fails and may depend on what was left out is tried again with all of it.
 """
 
 import builtins
@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 
 from foldwise_grader.analysis.statement import Statement
+from foldwise_grader.sandbox.libraries import DRAWING
 from foldwise_grader.scoring.steps import Step, names_behind, packages_in, reachable, statements_in
 from foldwise_grader.stages import Origin
 
@@ -17,6 +18,8 @@ LASTING = re.compile(
 )
 # Calls that make an object which changes when it is merely used, such as a generator or a model.
 STATEFUL = re.compile(r"default_rng|spawn|iter|subplots?|figure|(?!DataFrame|Series|\w*Index)[A-Z]\w*")
+# What a figure answers alike before and after it is drawn. Colours, places and ticks are settled by drawing.
+SETTLED = re.compile(r"get_([xy]?(label|data|scale)|title|xydata|offsets|texts?|legend|lines|axes|ipython)")
 
 
 def is_lesson(steps: list[Step]) -> bool:
@@ -54,6 +57,17 @@ def may_need_narrative(test: Step, steps: list[Step], errors: str) -> bool:
     flow = _Flow(above)
     used = flow.uses({name for part in narrative for name in part.reads}) - flow.code - set(dir(builtins))
     return bool(names & used.union(*(part.binds for part in narrative)))
+
+
+def may_need_drawing(test: Step, steps: list[Step]) -> bool:
+    """Whether a plain test may look at something in a figure that only drawing it settles."""
+    steps = steps[: steps.index(test) + 1]
+    above, behind = statements_in(steps), names_behind(test, steps)
+    plotting = [p for p in above if p.called & DRAWING or packages_in([p]) & {"matplotlib", "seaborn"}]
+    asked = {word for part in above for word in part.called if word.startswith("get_")}
+    if any(part.binds & behind for part in plotting):  # a helper that is given a figure may ask it anything
+        asked.update(*(part.called - set(dir(builtins)) for part in test.code.statements))
+    return test.kind == "test" and bool(plotting) and not all(map(SETTLED.fullmatch, asked))
 
 
 class _Flow:

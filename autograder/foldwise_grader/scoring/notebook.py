@@ -13,7 +13,7 @@ from foldwise_grader.sandbox.outputs import Outputs
 from foldwise_grader.scoring import ordering, review_reasons, second_tries
 from foldwise_grader.scoring.marks import Outcome
 from foldwise_grader.scoring.messages import Manner
-from foldwise_grader.scoring.needs import is_lesson, may_need_narrative, needed
+from foldwise_grader.scoring.needs import is_lesson, may_need_drawing, may_need_narrative, needed
 from foldwise_grader.scoring.runs import Run, Runs, up_to
 from foldwise_grader.scoring.steps import Step
 from foldwise_grader.stages import Graded, Origin, Repaired
@@ -72,7 +72,11 @@ class _Marker:
         errors = " ".join(message for result in results.values() for _, _, message in result.errors())
         # The first run took short cuts for speed. Where one may have mattered, do without them.
         ahead = second_tries.reads_ahead(self.every_step)
-        tests = [test for test in self.lost() if ahead or may_need_narrative(test, self.written, errors)]
+        tests = [
+            test
+            for test in self.lost()
+            if ahead or may_need_narrative(test, self.written, errors) or may_need_drawing(test, self.written)
+        ]
         self._try(self.written, tests, Manner(strict=True))
 
         went_wrong = any(result.reply.get("forgivable") for result in results.values())
@@ -135,6 +139,7 @@ class _Marker:
         """Run these tests again. Returns those that scored more than they have so far."""
         if not tests:
             return []
+        manner = replace(manner, drawn=any(may_need_drawing(test, steps) for test in tests))
         run = self.runs.run([s for s in up_to(tests, steps) if s.kind != "probe" or s in tests], manner)
         return [test for test in tests if run.outcomes[test].mark.score > self.outcomes[test].mark.score]
 

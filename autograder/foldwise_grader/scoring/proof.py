@@ -19,6 +19,7 @@ from foldwise_grader.stages import Graded
 class Proof:
     failed: dict[str, str] = field(default_factory=dict)  # the tests that it fails, each with why
     meant: list[str] = field(default_factory=list)  # the instructor's names that it redefines
+    pictures: dict[str, str] = field(default_factory=dict)  # of its figures, by their fingerprints
 
 
 Proofs = dict[str, Proof]  # by notebook

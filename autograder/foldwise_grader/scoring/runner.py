@@ -16,7 +16,7 @@ from foldwise_grader.sandbox.confinement import confinement_method
 from foldwise_grader.sandbox.launch import Launcher, Setup
 from foldwise_grader.sandbox.libraries import DRAWING, FORK_SAFE, POPULAR
 from foldwise_grader.sandbox.limits import Limits
-from foldwise_grader.sandbox.process import Process, Result
+from foldwise_grader.sandbox.process import Pictures, Process, Result
 from foldwise_grader.sandbox.view import Files, module_name, package_folders
 from foldwise_grader.scoring.marks import Judge
 from foldwise_grader.scoring.messages import Manner, Messages
@@ -55,6 +55,7 @@ class Runner:
         self.master, self.limits, self.settings = master, limits, settings
         self.jobs = jobs or os.cpu_count() or 1
         self._slots, self._proof, self._judge = threading.Semaphore(self.jobs), Proof(), Judge()
+        self._proving = False
         steps = self._steps(Repaired(master.notebook))
         self._messages = Messages(steps, master.keys, settings.config)
         self._opening = _opening(steps) if launch.CAN_FORK else []
@@ -103,6 +104,7 @@ class Runner:
             keep_in = written if manner.shown else None
             done = [] if reads_others else self._already_run(steps)
             with self._launcher.worker(files, preload, keep_in, reusable) as process:
+                process.pictures = Pictures(self._proof.pictures, learning=self._proving)
                 if manner.strict and self._opening and not done:
                     process.run(
                         self._messages.of(_forgetting(self._opening), [], manner), self.limits.seconds
@@ -120,10 +122,12 @@ class Runner:
         changed = {name for part in own for name in part.touches} - self._messages.helpers.imports.keys()
         meant = {name for name in changed if name.isupper()}  # as by `MARKS.sort()`, which no run can show
         self.accept(Proof(meant=sorted(meant)))
+        self._proving = True
         graded = self.grade(solution, beside, written)
         if graded.replaced:
             self.accept(Proof(meant=sorted(meant | graded.replaced)))
             graded = self.grade(solution, beside, written)
+        self._proving = False
         self.accept(replace(self._proof, failed=failures(graded)))
         return self._proof
 

@@ -23,7 +23,7 @@ def main(modules: list[str]) -> None:
     lift_soft_limits()
     gc.set_threshold(20_000)  # most notebooks end before a collection would free anything
     shell = Shell.start()
-    use_quick_pictures()
+    use_quick_pictures(lambda figure, draw: shell.picture(figure, draw))
     sys.excepthook = lambda *error: traceback.print_exception(*error, file=sys.__stderr__)
     preload(shell, modules)
     if not (line := sys.stdin.readline()):  # the grader has gone

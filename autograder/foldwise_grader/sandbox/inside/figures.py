@@ -1,11 +1,39 @@
-"""Turning a figure into a picture with one drawing. To trim its margins, matplotlib would draw it twice."""
+"""Turning a figure into a picture with one drawing at most. To trim its margins, matplotlib would draw it twice."""
 
+import hashlib
 import io
+import pickle
+from base64 import b64encode
+from collections.abc import Callable
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 MARGIN = 0.1  # of the figure's size: room for labels and legends that stand outside it
 PADDING = 10  # pixels
 WHITE = 0xFFFFFFFF
+# Pickling gives only the name of a function or class, so it must be one whose code is the same for everyone.
+LIBRARIES = {"builtins", "collections", "datetime", "functools", "matplotlib", "numpy", "pandas", "seaborn"}
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | FunctionType) and value.__module__.partition(".")[0] not in LIBRARIES:
+            raise pickle.PicklingError
+        if type(value).__module__.startswith("matplotlib") and hasattr(value, "_parents"):
+            return type(value), (), vars(value) | {"_parents": None}  # a transform lists those by address
+        return NotImplemented
+
+
+def fingerprint(figure: Any) -> str:
+    """A digest of all that decides how the figure looks. Empty if that cannot be told."""
+    import matplotlib as mpl
+
+    digest = hashlib.sha256(repr(dict.items(mpl.rcParams)).encode())
+    try:
+        _Pickler(SimpleNamespace(write=digest.update)).dump(figure)
+    except Exception:
+        return ""
+    return digest.hexdigest()
 
 
 def quick_png(figure: Any) -> bytes | None:
@@ -45,10 +73,8 @@ def quick_png(figure: Any) -> bytes | None:
     return file.getvalue()
 
 
-def use_quick_pictures() -> None:
-    """Have the inline backend, which calls IPython's `print_figure`, try the quick way first."""
-    from base64 import b64encode
-
+def use_quick_pictures(picture: Callable[[Any, Callable[[], str]], str]) -> None:
+    """Have the inline backend get its pictures from `picture`, which is given a figure and a way to draw it."""
     from IPython.core import pylabtools
 
     usual = pylabtools.print_figure
@@ -56,8 +82,11 @@ def use_quick_pictures() -> None:
     def print_figure(
         fig: Any, fmt: str = "png", bbox_inches: str = "tight", base64: bool = False, **more: Any
     ) -> Any:
-        if fmt == "png" and bbox_inches == "tight" and not more and (png := quick_png(fig)):
-            return b64encode(png).decode() if base64 else png
+        def draw() -> Any:
+            return b64encode(png).decode() if (png := quick_png(fig)) else usual(fig, base64=True)
+
+        if (fmt, bbox_inches, base64, more) == ("png", "tight", True, {}):
+            return picture(fig, draw)
         return usual(fig, fmt, bbox_inches, base64, **more)
 
     vars(pylabtools)["print_figure"] = print_figure

@@ -134,6 +134,7 @@ class Shell(InteractiveShell):
     outputs = Outputs()
     # Asked before each top-level statement of a cell, whether to run it.
     may_run: Callable[[], bool] = staticmethod(lambda: True)
+    picture: Callable[[Any, Callable[[], str]], str] = staticmethod(lambda figure, draw: draw())
     forgiving = False  # whether a cell carries on after a statement that needs the student's own computer
     forgivable = False  # whether the cell had such a statement
     forgives_names = False  # whether an undefined name counts as one

@@ -20,6 +20,7 @@ from foldwise_check.searching import find_clues
 
 from . import randomness
 from .asserts import run_test
+from .figures import fingerprint
 from .guard import Guard
 from .reuse import Pristine
 from .shell import Output, Shell
@@ -80,7 +81,8 @@ class Worker:
 
     def serve(self, requests: int, replies: int) -> None:
         self.pid = getpid()
-        self.replies = os.fdopen(replies, "wb")
+        self.requests, self.replies = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
+        self.shell.picture = self.picture
         spill = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         for descriptor in (1, 2):
@@ -89,7 +91,7 @@ class Worker:
         self.shell.outputs.send = lambda output: self.send({"output": output})
         self.send({"done": "ready", "opening": self.opening})
         try:
-            for line in os.fdopen(requests, "rb"):
+            for line in self.requests:
                 step = decode(line.decode())
                 token = step.pop("token")
                 reply = self.do(step)
@@ -106,6 +108,16 @@ class Worker:
                     line = encode({"left out": True})
                 self.replies.write(line.encode() + b"\n")
                 self.replies.flush()
+
+    def picture(self, figure: Any, draw: Callable[[], str]) -> str:
+        """The grader has the picture already, if the instructor's solution made the very same figure."""
+        may_ask = getpid() == self.pid and threading.current_thread() is threading.main_thread()
+        if not (may_ask and self.shell.outputs.shown and (name := fingerprint(figure))):
+            return draw()
+        self.send({"figure": name})
+        if not (picture := decode(self.requests.readline().decode())):
+            self.send({"figure": name, "output": (picture := draw())})
+        return picture
 
     def ask_for_signals(self) -> None:
         """For a worker that may not signal even its own children, as `Pool.terminate` needs to."""
@@ -137,9 +149,8 @@ class Worker:
         shown = step["shown"]
         shell.outputs.begin(int(self.limits["output_characters"]) + 1 if shown else 0)
         # Drawing is most of a figure's cost.
-        shell.display_formatter.active_types = (
-            shell.display_formatter.format_types if shown else ["text/plain"]
-        )
+        formatter = shell.display_formatter
+        formatter.active_types = formatter.format_types if shown or step["drawn"] else ["text/plain"]
         shell.forgiving, shell.forgivable, shell.failures, shell.statement = step["forgiving"], False, [], 0
         settings = _Settings(shell)
         if step["kind"] == "probe":
