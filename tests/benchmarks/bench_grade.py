@@ -160,7 +160,7 @@ def time_otter(python, course, lesson, students, folder):
 def measure(lesson, options, folder, start_up):
     if lesson == plain_class.NAME:
         course = plain_class.make_course(folder / "class")
-        students = plain_class.write_class(course, options.students, SHARE_RIGHT)
+        students = plain_class.write_class(course, options.students, SHARE_RIGHT, options.own_figures)
     else:
         course = init_course(folder / "class", "en", [lesson])
         students = write_class(course, lesson, options.students)
@@ -224,6 +224,7 @@ def main():
     )
     parser.add_argument("--students", type=int, default=150)
     parser.add_argument("--sample", type=int, default=2, help="submissions on which stock is timed")
+    parser.add_argument("--own-figures", action="store_true", help="in plain, no figure is the solution's")
     parser.add_argument("--otter", metavar="PYTHON")
     options = parser.parse_args()
     lessons = [

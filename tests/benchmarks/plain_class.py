@@ -100,7 +100,7 @@ def make_course(root):
     return Course(root)
 
 
-def write_class(course, size, share_right):
+def write_class(course, size, share_right, own_figures=False):
     """No two answer cells are alike, and each student has typed their name."""
     for index in range(size):
         student, rng = f"s{index:04}", random.Random(index)
@@ -110,6 +110,8 @@ def write_class(course, size, share_right):
             if name in EXERCISES:
                 answer = EXERCISES[name][rng.random() >= share_right]
                 one.source = f"attempt = {rng.randrange(10**9)}\n{answer}"
+                if own_figures and name == "summary":
+                    one.source = f"plt.rcParams['axes.labelsize'] = {rng.uniform(9, 12)}\n{one.source}"
             elif name == "why":
                 one.source = f"No: the largest is {rng.random():.3f} further out than the smallest."
             one.source = one.source.replace('NAME = ""', f'NAME = "{student}"')

@@ -8,6 +8,8 @@ from enum import Enum
 from foldwise_check.text import Text
 from foldwise_grader.errors import FoldwiseError
 
+MB = 2**20
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -30,11 +32,11 @@ def low_ulimit(limits: Limits) -> str:
         return ""
     import resource
 
-    memory = (limits.memory_mb + 2048) * 2**20  # the libraries take address space too
+    memory = (limits.memory_mb + 2048) * MB  # the libraries take address space too
     needs = {
         "-v": (resource.RLIMIT_AS, memory),
         "-d": (resource.RLIMIT_DATA, memory),
-        "-f": (resource.RLIMIT_FSIZE, limits.file_mb * 2**20),
+        "-f": (resource.RLIMIT_FSIZE, limits.file_mb * MB),
         "-t": (resource.RLIMIT_CPU, limits.total_seconds),
         "-n": (resource.RLIMIT_NOFILE, 1024),
         "-u": (resource.RLIMIT_NPROC, 8 * limits.processes),  # it counts all of the user's

@@ -6,8 +6,8 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 
 from foldwise_check.text import Language, Text
-from foldwise_grader.sandbox.limits import Limits
-from foldwise_grader.sandbox.process import MB, Result
+from foldwise_grader.sandbox.limits import MB, Limits
+from foldwise_grader.sandbox.process import Result
 from foldwise_grader.spelling import storable
 
 MAX_NOTEBOOK_BYTES = 30 * MB

@@ -16,10 +16,10 @@ from typing import IO, Any
 
 import psutil
 
-from foldwise_grader.sandbox.limits import Limits, Stop
+from foldwise_grader.sandbox.limits import MB, Limits, Stop
+from foldwise_grader.sandbox.usage import Clock, Usage
 from foldwise_grader.stages import MachineFault
 
-MB = 2**20
 MAX_MESSAGE = 16 * MB
 MAX_CELL_BYTES = 16 * MB
 MAX_OUTPUTS = 1000
@@ -99,37 +99,36 @@ class Process:
 
     def reset(self) -> bool:
         """Clear all that a notebook left. Returns whether the worker may run another."""
-        alone = self.ready and len(self.family()) <= self.members_at_start
+        alone = self.ready and len(self.family()) <= self.usage.members
         return alone and self.run({"kind": "reset"}, RESET_SECONDS).reply.get("clean") is True
 
     def move_to(self, scratch: Path, work: Path) -> bool:
-        self.scratch, self.files_at_start = scratch, _disk_use(scratch, sys.maxsize)
-        if self.run({"kind": "move", "scratch": str(scratch), "work": str(work)}, RESET_SECONDS).stop:
-            return False
-        self._begin_counting()
-        return True
+        self.scratch = scratch
+        with contextlib.suppress(psutil.Error):  # it has died since it was reset
+            self._begin_counting()
+            return not self.run(
+                {"kind": "move", "scratch": str(scratch), "work": str(work)}, RESET_SECONDS
+            ).stop
+        return False
 
     def _begin_counting(self) -> None:
-        self.ready = True
         # On Windows, the Python of a virtual environment only starts the real one.
-        family = self.family() if sys.platform == "win32" else [self.main]
-        self.memory_at_start = max(member.memory_info().rss for member in family)
-        self.files_at_start = _disk_use(self.scratch, sys.maxsize)
-        self.members_at_start = len(family)
+        members = {self.main, *(self.family() if sys.platform == "win32" else ())}
+        self.ready, self.usage = True, Usage(list(members), self.scratch, self.limits)
 
     def run(self, step: dict[str, Any], seconds: float) -> Result:
         """Do one step. After a result with a `stop`, this worker is of no more use."""
         token, result = secrets.token_hex(8), Result()
-        clock, stop = _Clock(), None
+        clock, stop = Clock(), None
         reader = self._begin(step | {"token": token}, token, result)
         while stop is None:
             reader.join(TICK)
             if not reader.is_alive():  # most steps end before the first tick, and finding a family is slow
                 result.seconds = clock.read([])
-                stop = self._excess([self.main]) or result.stop
+                stop = self.usage.excess([self.main]) or result.stop
                 break
             family = self.family()
-            result.seconds, stop = clock.read(family), self._excess(family)
+            result.seconds, stop = clock.read(family), self.usage.excess(family)
             if self.main not in family:
                 reader.join(1)  # for what it said before it died
                 stop = Stop.DIED
@@ -222,20 +221,6 @@ class Process:
             alive = False
         return list(members if alive else members - {self.main})
 
-    def _excess(self, family: list[psutil.Process]) -> Stop | None:
-        tasks = memory = 0
-        for member in family:
-            with contextlib.suppress(psutil.Error):
-                tasks += member.num_threads()
-                memory += member.memory_info().rss
-        if tasks > self.limits.processes:
-            return Stop.PROCESSES
-        most = self.memory_at_start + self.limits.memory_mb * MB
-        if memory > most and _memory_without_double_counting(family) > most:
-            return Stop.MEMORY
-        most = self.files_at_start + self.limits.file_mb * MB
-        return Stop.FILES if _disk_use(self.scratch, most) >= most else None
-
     def close(self) -> None:
         if self.reader:
             self.reader.join(1)
@@ -243,63 +228,3 @@ class Process:
             for pipe in (self.requests, self.replies):
                 with contextlib.suppress(OSError):
                     pipe.close()
-
-
-class _Clock:
-    """Time spent computing or asleep, so that a busy machine costs no student a mark."""
-
-    def __init__(self) -> None:
-        self.seconds = 0.0
-        self.last = time.monotonic()
-        self.used: dict[int, float] = {}
-
-    def read(self, family: list[psutil.Process]) -> float:
-        elapsed, self.last = time.monotonic() - self.last, time.monotonic()
-        elapsed = min(elapsed, 1)  # any longer, and the machine was suspended
-        computed, waiting = 0.0, False
-        for member in family:
-            with contextlib.suppress(psutil.Error, OSError):
-                used = sum(member.cpu_times()[:2])
-                computed += used - self.used.get(member.pid, used)
-                self.used[member.pid] = used
-                waiting |= _waits_for_machine(member.pid)
-        # The floor keeps the clock moving when short-lived processes do the work unseen.
-        self.seconds += (
-            min(max(computed, elapsed / 20), elapsed) if waiting or computed > elapsed / 20 else elapsed
-        )
-        return self.seconds
-
-
-def _waits_for_machine(pid: int) -> bool:
-    """Whether any of its threads wants a processor or the disk. Only Linux says."""
-    for path in Path(f"/proc/{pid}/task").glob("*/stat"):
-        with contextlib.suppress(OSError):
-            if path.read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D"):
-                return True
-    return False
-
-
-def _memory_without_double_counting(family: list[psutil.Process]) -> int:
-    total = 0
-    for member in family:
-        with contextlib.suppress(psutil.Error):
-            total += member.memory_full_info().pss if sys.platform == "linux" else member.memory_info().rss
-    return total
-
-
-def _disk_use(folder: Path, enough: int) -> int:
-    """Bytes under a folder, counted no further than `enough`. An empty file still takes a share."""
-    total, waiting = 0, [str(folder)]
-    while waiting and total < enough:
-        try:
-            with os.scandir(waiting.pop()) as entries:
-                for entry in entries:
-                    total += max(entry.stat(follow_symlinks=False).st_size, 2**14)
-                    if entry.is_dir(follow_symlinks=False):
-                        waiting.append(entry.path)
-        except (FileNotFoundError, NotADirectoryError):
-            continue  # it has just been removed
-        except OSError:
-            if sys.platform != "win32":  # where a file being removed cannot be read either
-                return enough  # a folder that cannot be measured could hold anything
-    return total

@@ -1,10 +1,8 @@
 """Grading one submission, up to but not including the gradebook."""
 
 import json
-import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +21,7 @@ from foldwise_grader.record.structure import named_cells
 from foldwise_grader.record.submissions import TIMESTAMP, digest, small_file
 from foldwise_grader.record.writing import Marking
 from foldwise_grader.repair import rebuild, repair
+from foldwise_grader.sandbox.view import copy_files
 from foldwise_grader.scoring.model_answers import model_phrases, repeats_model
 from foldwise_grader.scoring.own_study import Studies
 from foldwise_grader.scoring.proof import Proofs
@@ -141,15 +140,9 @@ class Grader:
         self._write(master, master.notebook, Repaired(master.notebook), draft)
 
     def _write(self, master: MasterNotebook, notebook: NotebookNode, work: Repaired, draft: Path) -> None:
-        draft.mkdir(exist_ok=True)
-        files = work.own_files | master.support_files
+        files = master.support_files | work.own_files | master.support_files  # the instructor's come first
         reserved = {f"{other.name}.ipynb" for other in self.masters} | {TIMESTAMP}
-        for name, path in (master.support_files | files).items():
-            # The instructor's come first, so a student's file that is named like a folder of theirs gives way.
-            with suppress(FileExistsError, IsADirectoryError, NotADirectoryError):
-                if name.split("/")[0] not in reserved:
-                    (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(path, draft / name)
+        copy_files({name: path for name, path in files.items() if name.split("/")[0] not in reserved}, draft)
 
         copy = json.loads(json.dumps(notebook))  # the runner may share cells between students
         for cell, released in _secret_cells(master, copy, work.language):

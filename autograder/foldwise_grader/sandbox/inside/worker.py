@@ -239,15 +239,12 @@ def _keep_japanese_font() -> None:
 
 def _surroundings(scratch: Path) -> tuple[object, ...]:
     """What a fork would lose or share: threads, open files, the working folder and its contents."""
-    files = {path: path.stat().st_mtime_ns for path in scratch.glob("tmp/**/*") if path.is_file()}
-    files |= {
-        path: path.lstat().st_mtime_ns
-        for path in Path().rglob("*")
-        if "__pycache__" not in path.parts and path.is_file()
+    paths = [*Path().rglob("*"), *filter(Path.is_file, scratch.glob("tmp/**/*"))]
+    files = {
+        path: path.is_file() and path.lstat().st_mtime_ns for path in paths if "__pycache__" not in path.parts
     }
-    folders = {path for path in Path().rglob("*") if path.is_dir() and path.name != "__pycache__"}
     threads, descriptors = (len(list(Path("/proc/self", name).iterdir())) for name in ("task", "fd"))
-    return Path.cwd(), files, folders, threads, descriptors
+    return Path.cwd(), files, threads, descriptors
 
 
 def set_limits(limits: dict[str, int]) -> None:
