@@ -66,7 +66,8 @@ def copy_files(files: Files, folder: Path, overwrite: bool = False) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for relative, content in files.items():
         target = folder / relative
-        if not Path(os.path.normpath(target)).is_relative_to(folder) or (target.exists() and not overwrite):
+        inside = Path(os.path.normpath(target)).is_relative_to(os.path.normpath(folder))
+        if not inside or (target.exists() and not overwrite):
             continue
         with suppress(NotADirectoryError, FileExistsError, IsADirectoryError):
             target.parent.mkdir(parents=True, exist_ok=True)
