@@ -190,15 +190,15 @@ $$\text{CV}_K = \frac{1}{D}\sum_{d=1}^{D} \text{MSE}_{K,d}$$
 # %% [markdown] lang="en"
 r"""
 Write `fold_errors(learner, X, y, folds)`. The array `X` has shape `(n, p)`, `y` has shape `(n,)`, and `folds` is a list of
-arrays of row numbers. Train with `learner.fit(X, y)` and predict with `learner.predict(X)`, on the appropriate rows.
+arrays of row numbers, with every row in exactly one. Train with `learner.fit(X, y)` and predict with `learner.predict(X)`, on the appropriate rows.
 
 For each fold, fit to all the other rows and find the MSE on the fold. Return these errors as a list or array, in the
 order of `folds`.
 """
 
-# %% [markdown] lang="ja" translates="f408082b"
+# %% [markdown] lang="ja" translates="c58ba19d"
 r"""
-`fold_errors(learner, X, y, folds)` を書いてください。配列 `X` の形は `(n, p)`、`y` の形は `(n,)` で、`folds` は行番号の配列のリストです。適切な行を選んで、`learner.fit(X, y)` で学習し、`learner.predict(X)` で予測します。
+`fold_errors(learner, X, y, folds)` を書いてください。配列 `X` の形は `(n, p)`、`y` の形は `(n,)` で、`folds` は行番号の配列のリストです。どの行も、ちょうど 1 つのフォールドに入っています。適切な行を選んで、`learner.fit(X, y)` で学習し、`learner.predict(X)` で予測します。
 
 フォールドごとに、残りのすべての行で学習し、そのフォールドでの MSE を求めます。求めた誤差を、`folds` と同じ順のリストまたは配列で返してください。
 """
@@ -509,14 +509,14 @@ r"""
 
 # %% [markdown] lang="en"
 r"""
-Write `one_se_choice(candidates, errors)`. The array `candidates` holds settings, ordered from the simplest model to the most
+Write `one_se_choice(candidates, errors)`. The array `candidates` holds whole-number settings, ordered from the simplest model to the most
 complex. The array `errors` has one row per candidate and one column per fold, of which there are at least three. Return the **setting** that the rule chooses.
-Again, either divisor is fine for the standard deviation.
+Again, either divisor is fine for the standard deviation. One candidate has the lowest mean error, and none lies exactly on the rule's limit.
 """
 
-# %% [markdown] lang="ja" translates="5e6bf631"
+# %% [markdown] lang="ja" translates="8c5bd2f3"
 r"""
-`one_se_choice(candidates, errors)` を書いてください。配列 `candidates` には、設定値が単純なモデルから複雑なモデルの順に入っています。配列 `errors` は、各行が 1 つの候補、各列が 1 つのフォールド（3 個以上）に対応します。ルールが選ぶ**設定値**を返してください。ここでも、標準偏差の分母はどちらでもかまいません。
+`one_se_choice(candidates, errors)` を書いてください。配列 `candidates` には、整数の設定値が単純なモデルから複雑なモデルの順に入っています。配列 `errors` は、各行が 1 つの候補、各列が 1 つのフォールド（3 個以上）に対応します。ルールが選ぶ**設定値**を返してください。ここでも、標準偏差の分母はどちらでもかまいません。誤差の平均が最小の候補は 1 つだけで、平均がルールの上限にちょうど等しい候補はありません。
 """
 
 # %% role="exercise"
@@ -710,12 +710,12 @@ r"""
 r"""
 Write `screened_fold_errors(learner, X, y, folds, n_keep)`. The arguments and the result are as in Exercise 4B, but in
 each round use only `n_keep` columns of `X`: those with the largest **absolute** Pearson correlation with `y` on that round's
-training rows. The columns may be in any order.
+training rows. The columns may be in any order, and you may assume that every column varies on those rows.
 """
 
-# %% [markdown] lang="ja" translates="f74023b8"
+# %% [markdown] lang="ja" translates="d8c05554"
 r"""
-`screened_fold_errors(learner, X, y, folds, n_keep)` を書いてください。引数と戻り値は演習 4B と同じですが、各回で使うのは `X` のうち `n_keep` 列だけです。その回の訓練データで、`y` とのピアソンの相関係数の**絶対値**が大きい列から選びます。列の順序は問いません。
+`screened_fold_errors(learner, X, y, folds, n_keep)` を書いてください。引数と戻り値は演習 4B と同じですが、各回で使うのは `X` のうち `n_keep` 列だけです。その回の訓練データで、`y` とのピアソンの相関係数の**絶対値**が大きい列から選びます。列の順序は問いません。訓練データの中で値が一定の列はないものとします。
 """
 
 # %% role="exercise"

@@ -14,32 +14,47 @@ from foldwise_check.spy import Spy
 from foldwise_check.text import Text
 from foldwise_grader.exercises.declaration import Exercise, between
 
-CALLS_PER_ROUND = 6
+CALLS_PER_ROUND = 7
 
 
 def cases(rng: np.random.Generator) -> list[Case]:
     """Students shuffle in their own ways, so values are compared only where every shuffle gives the same."""
-    seed = between(rng, 0, 9999)
-    rivals = {"line": Spy("Polynomial", 1), "flat": Spy("Polynomial", 0)}
-    X, y = fold_cases.regression_data(rng, 5, 1)
-    one_row_each = Case(learners=rivals, X=X, y=y, n_folds=5, rng=Seed(seed))
+    seed, other_seed = fold_cases.unlike_seeds(rng)
+    line, flat = {"line": Spy("Polynomial", 1)}, {"flat": Spy("Polynomial", 0)}
+    X, y = fold_cases.regression_data(rng, 4, 1)
+    three = line | flat | {"parabola": Spy("Polynomial", 2)}
+    one_row_each = Case(learners=three, X=X, y=y, n_folds=4, rng=seed)
 
     # All rows but one are alike, and the folds are equal, so it does not matter where the odd one falls.
-    X, y = fold_cases.regression_data(rng, 3 * between(rng, 2, 3), 1)
+    # A fold needs three rows for its mean to differ from its median.
+    X, y = fold_cases.regression_data(rng, 2 * between(rng, 3, 4), 1)
     y[1:] = y[0] + between(rng, 7, 20)
     y = (y / 700).round(4)  # in small units
-    one_odd_row = Case(learners={"flat": rivals["flat"]}, X=X, y=y, n_folds=3, rng=Seed(seed))
+    one_odd_row = Case(learners=flat, X=X, y=y, n_folds=2, rng=seed)
 
-    # With three rows left over, a fold size that is rounded up or to the nearest leaves the last fold short.
-    X, y = fold_cases.regression_data(rng, 5 * between(rng, 2, 3) + 3, 1)
-    watched = Case(learners=rivals, X=X, y=y, n_folds=5, rng=Seed(seed), again=[{}, {"rng": Seed(seed + 1)}])
+    # With 3.5 or 5.5 rows a fold, a size that is rounded up or to the nearest leaves the last fold short.
+    X, y = fold_cases.regression_data(rng, int(rng.choice([14, 22])), 1)
+    again: list[dict[str, Any]] = [{"learners": flat}, {"learners": flat, "rng": other_seed}]
+    watched = Case(learners=line | flat, X=X, y=y, n_folds=4, rng=seed, again=again)
 
-    # Integers with repeats, and a third learner.
-    X, y = np.array([[1], [0], [4], [1], [3], [6]]), rng.choice(40, 6, replace=False) - 20
-    y[5] = y[0]
-    three = rivals | {"parabola": Spy("Polynomial", 2)}
-    repeats = Case(learners=three, X=X, y=y, n_folds=6, rng=Seed(seed))
-    return [one_row_each, one_odd_row, watched, repeats]
+    # Integers, with one row twice.
+    X, y = np.array([[1], [0], [-4], [1], [6]]), rng.choice(40, 5, replace=False) - 20
+    y[3] = y[0]
+    repeats = Case(learners=line, X=X, y=y, n_folds=5, rng=seed)
+    return [one_row_each, one_odd_row, watched, repeats, _unequal_folds(rng, seed)]
+
+
+def _unequal_folds(rng: np.random.Generator, seed: Seed) -> Case:
+    """Seven rows of two kinds, in three folds, and every row has the same error.
+
+    Each kind's rows are spread around the origin in directions of their own, so a row is nearer to all of
+    the other kind than to any of its own. No fold can hold a row and all of the other kind.
+    """
+    kind = rng.permutation(7) % 2
+    alike = kind[:, None] == kind
+    X = 12 * np.eye(7) - 12 * alike / alike.sum(axis=1)
+    y = rng.choice(np.arange(-150, 150), 2, replace=False)[kind] / 10
+    return Case(learners={"nearest": Spy("NearestNeighbours", 1)}, X=X, y=y, n_folds=3, rng=seed)
 
 
 exercise = Exercise(

@@ -13,22 +13,19 @@ from foldwise_grader.exercises.declaration import Exercise, between
 
 
 def cases(rng: np.random.Generator) -> list[Case]:
-    made = []
-    for spy, n, columns, n_folds in [
-        (Spy(), 7, 1, 3),
-        (Spy("NearestNeighbours", 2), between(rng, 9, 11), 2, 4),
-        (Spy(), 6, 2, 5),  # folds of one row
-    ]:
-        X, y = fold_cases.regression_data(rng, n, columns)
-        made.append(Case(learner=spy, X=X, y=y, folds=fold_cases.shuffled_folds(rng, n, n_folds)))
+    X, y = fold_cases.regression_data(rng, 7, 1)
+    plain = Case(learner=Spy(), X=X, y=y, folds=fold_cases.shuffled_folds(rng, 7, 3))
+
+    # Small units, and row 0 as a fold of its own.
+    X, y = fold_cases.regression_data(rng, between(rng, 9, 11), 2)
+    folds = np.split(np.r_[0, 1 + rng.permutation(len(y) - 1)], [1, 3, 7])
+    small = Case(learner=Spy("NearestNeighbours", 1), X=X, y=(y / 1000).round(4), folds=folds)
+
     # Integers, and two unequal folds that share values of X and of y, and even a whole row.
     X, y = np.array([[1], [0], [4], [1], [3], [6], [4], [2]]), rng.choice(40, 8, replace=False) - 20
     y[3] = y[0]
-    made.append(Case(learner=Spy(), X=X, y=y, folds=[np.array([6, 0, 4]), np.array([1, 2, 3, 5, 7])]))
-    # Small units, and row 0 as a fold of its own.
-    X, y = fold_cases.regression_data(rng, 6, 1)
-    made.append(Case(learner=Spy(), X=X, y=(y / 1000).round(4), folds=np.split(np.arange(6), [1, 4])))
-    return made
+    repeats = Case(learner=Spy(), X=X, y=y, folds=[np.array([6, 0, 4]), np.array([1, 2, 3, 5, 7])])
+    return [plain, small, repeats]
 
 
 exercise = Exercise(

@@ -2,7 +2,7 @@ from itertools import cycle
 
 import numpy as np
 
-from common.fold_cases import NOT_SHUFFLED, SEED_IGNORED, Rows
+from common.fold_cases import NOT_SHUFFLED, SEED_IGNORED, Rows, unlike_seeds
 from foldwise import reference
 from foldwise_check.cases import Case, Seed
 from foldwise_check.readers.folds import FOLD_COUNT, NEVER_HELD_OUT, NO_REPEATS, ROWS_EXIST, partition
@@ -20,9 +20,9 @@ def cases(rng: np.random.Generator) -> list[Case]:
     # Then one row a fold, two folds, and a remainder that exceeds both a fold and half the number of folds.
     sizes += [(between(rng, 6, 8),) * 2, (between(rng, 24, 27), 2), (between(rng, 31, 34), 12)]
     for n, n_folds in sizes:
-        seed = between(rng, 0, 9999)
-        again: list[dict[str, Seed | None]] = [{}, {"rng": Seed(seed + 1)}, {"rng": None}, {"rng": None}]
-        made.append(Case(n=n, n_folds=n_folds, rng=Seed(seed), again=again))
+        seed, other_seed = unlike_seeds(rng)
+        again: list[dict[str, Seed | None]] = [{}, {"rng": other_seed}, {"rng": None}, {"rng": None}]
+        made.append(Case(n=n, n_folds=n_folds, rng=seed, again=again))
     return made
 
 

@@ -14,25 +14,25 @@ from foldwise_grader.exercises.declaration import Exercise, between
 def cases(rng: np.random.Generator) -> list[Case]:
     made: list[Case] = []
     # Neighbours in one column are the same in any units, so an answer may standardise the columns.
-    for spy, n, columns, n_keep, decimals in [
-        (Spy(), 9, 4, 1, 1),
-        (Spy("NearestNeighbours", 2), between(rng, 9, 10), 3, 1, 3),
-        (Spy(), between(rng, 13, 14), 18, between(rng, 2, 3), 1),
-        (Spy(), 12, 4, 2, 0),
+    # Among many columns, even a slight slip in the ranking changes which are kept.
+    for spy, n, columns, n_folds, n_keep, decimals in [
+        (Spy("NearestNeighbours", 2), 9, 4, 3, 1, 2),
+        (Spy(), between(rng, 15, 16), 18, 2, between(rng, 4, 5), 0),
     ]:
         while True:
             # Pure noise, in columns of unequal spread, so that correlation and covariance rank them differently.
-            X = (rng.normal(1, 1, (n, columns)) * rng.uniform(1, 9, columns)).round(decimals)
-            y, folds = rng.normal(1, 5, n).round(1), fold_cases.shuffled_folds(rng, n, 3)
+            X = (rng.normal(1, 1, (n, columns)) * rng.uniform(2, 12, columns)).round(decimals)
+            y, folds = rng.normal(1, 5, n).round(decimals), fold_cases.shuffled_folds(rng, n, n_folds)
             if decimals == 0:  # integers, many of which repeat
                 X, y = X.astype(int), y.astype(int)
-            strengths = [_strength(np.delete(X, fold, axis=0), np.delete(y, fold)) for fold in folds]
+            strengths = [[0, *_strength(np.delete(X, fold, axis=0), np.delete(y, fold))] for fold in folds]
             distances = [abs(X.T[:, None] - X.T[:, :, None])] if spy.setting else []
-            # With a tie between columns or between neighbours, two results would be right.
+            # With a tie between columns or between neighbours, two results would be right. A correlation of
+            # exactly 0 would trip a right answer that divides by it.
             if all(np.diff(np.sort(values)).min() > 1e-9 for values in [np.array(strengths), *distances]):
                 break
         made.append(Case(learner=spy, X=X, y=y, folds=folds, n_keep=n_keep))
-    # Every column is kept. The folds are two and unequal, and y is in small units.
+    # Every column is kept. The folds are unequal, and y is in small units.
     X, y = fold_cases.regression_data(rng, 10, 2)
     folds = np.split(rng.permutation(10), [4])
     made.append(Case(learner=Spy(), X=X, y=(y / 1000).round(4), folds=folds, n_keep=2))

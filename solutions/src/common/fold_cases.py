@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from foldwise_check.cases import Seed
 from foldwise_check.text import Text
 
 Rows = np.ndarray
@@ -19,6 +20,16 @@ def regression_data(rng: np.random.Generator, n: int, columns: int) -> tuple[np.
 
 def shuffled_folds(rng: np.random.Generator, n: int, n_folds: int) -> list[Rows]:
     return np.array_split(rng.permutation(n), n_folds)
+
+
+def unlike_seeds(rng: np.random.Generator) -> tuple[Seed, Seed]:
+    """An answer may draw a seed of its own, as `rng.integers(100)`. In no such range do these two give the same."""
+    while True:
+        seeds = rng.integers(10_000, size=2).tolist()
+        whole = [np.random.default_rng(seed).integers(1000) / 1000 for seed in seeds]
+        fractions = [np.random.default_rng(seed).random() for seed in seeds]
+        if min(np.ptp(whole), np.ptp(fractions)) > 0.51:
+            return Seed(seeds[0]), Seed(seeds[1])
 
 
 def residuals(
