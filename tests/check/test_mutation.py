@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from foldwise_check.cases import Case, Seed
+from foldwise_check.cases import Case
 from foldwise_check.judge import judge
 from foldwise_check.probe import probe, quiet
 from foldwise_check.text import NOTHING, Text
@@ -82,6 +82,18 @@ def test_an_instructors_cases_are_strengthened_with_no_work_from_them(tmp_path):
     assert len(sizes) > 1 and added.warnings == []
 
 
+def test_a_slip_that_only_some_draws_of_one_case_show_is_rejected(tmp_path):
+    def cases(rng):
+        pairs = [Case(values=rng.normal(size=rng.integers(1, 3))) for _ in range(11)]
+        return [*pairs, Case(values=rng.normal(size=rng.choice([2, 2, 2, 3])))]
+
+    def mean(values):
+        """The mean."""
+        return np.mean(values)
+
+    assert not passes(strengthened(mean, cases, tmp_path)[1], lambda values: np.median(values))
+
+
 def test_hidden_cases_reject_the_mutants_on_their_own_whatever_the_secret(tmp_path):
     def seldom_negative(rng):
         return [Case(values=rng.normal(3, 2, rng.integers(3, 6))) for _ in range(2)]
@@ -141,8 +153,7 @@ from largest import largest
 """
 # Only the other answer's loop can start too late, and only a case with its largest value first shows that.
 DECLARATION = """\
-from foldwise_check.cases import Case, Seed
-from foldwise_grader.authoring.weak_spots import one_more
+from foldwise_check.cases import Case
 from foldwise_grader.exercises.declaration import Exercise
 
 def largest(values):
@@ -229,19 +240,15 @@ def test_no_likely_mutant_of_any_right_answer_slips_through(name):
         freeze(exercise, NOTHING, [c.to_json() for c in exercise.cases(rng)], visible=0) for _ in range(3)
     ]
     keys = {"visible": public, "hidden": hidden_alone(class_key(name, 0))}
-    # An answer that makes its own seed from `rng` can get the same one twice, by chance.
-    excused = int(any(isinstance(value, Seed) for value in public.decoded_cases[0].arguments.values()))
 
-    def slips(mutant, key):
-        if not mutant.passes(key) or sum(not mutant.passes(draw) for draw in draws) <= excused:
-            return False
-        # Some fixed bound exceeds the sizes in any set of cases, so no set can reject them all.
-        return not (mutant.edit.rarity == FIXED_SIZE and one_more(mutant).passes(key))
+    def is_beyond_every_size(mutant):
+        """A bound fixed at the largest visible size. A larger case would only make another such mutant."""
+        return mutant.edit.rarity == FIXED_SIZE and mutant.passes(public) and one_more(mutant).passes(public)
 
+    slipped = []
     with quiet():
-        programs = right_programs(exercise, declaration(name), public)
-        likely = [mutant for program in programs for mutant in mutants([program], public)[:100]]
-        slipped = [
-            f"{part}: {mutant}" for mutant in likely for part, key in keys.items() if slips(mutant, key)
-        ]
+        for mutant in mutants(right_programs(exercise, declaration(name), public), public):
+            parts = [part for part, key in keys.items() if mutant.likely and mutant.passes(key)]
+            if parts and not all(map(mutant.passes, draws)) and not is_beyond_every_size(mutant):
+                slipped.append(f"{' and '.join(parts)}: {mutant}")
     assert not slipped, "\n".join(slipped)

@@ -20,6 +20,7 @@ from foldwise_check.searching.trials import Trials
 from foldwise_grader.exercises.declaration import Answer
 
 FIXED_SIZE = 0  # the rarity of those edits, which puts them before all others
+LIKELIEST = 100  # so many of an answer's mutants are `likely`
 MOST_FIGURES = 25  # the likeliest edits of an answer that draws, which is slow
 PATIENCE = 0.25  # the least processor time for one case, in seconds: far above what is usual
 
@@ -33,6 +34,7 @@ class Mutant:
     trials: Trials
     text: str
     edit: Edit
+    likely: bool
 
     @cached_property
     def function(self) -> Answer | None:
@@ -87,7 +89,9 @@ def _mutants(program: Program, key: Key) -> list[Mutant]:
     texts: dict[str | None, Edit] = {}
     for edit in edits:
         texts.setdefault(program.edited(edit.splices), edit)
-    return [Mutant(trials, text, edit) for text, edit in texts.items() if text and text != program.text]
+    changed = [(text, edit) for text, edit in texts.items() if text and text != program.text]
+    changed.sort(key=lambda pair: pair[1].rarity)
+    return [Mutant(trials, text, edit, rank < LIKELIEST) for rank, (text, edit) in enumerate(changed)]
 
 
 def _fixed_sizes(scope: Scope, node: ast.AST) -> Iterator[Edit]:

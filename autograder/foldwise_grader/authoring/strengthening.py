@@ -37,6 +37,8 @@ SECONDS = 4  # of processor time for a whole lesson, while an instructor waits
 # A mutant is taken for the same function if it agrees on so many spare cases. A choice agrees more easily.
 SPARE_CASES = 12
 SPARE_CHOICES = 48
+# Those cases may be just two draws, and a slip may show on only one case of a draw, at only some of its sizes.
+LIKELY_DRAWS = 8  # the fewest for a likely mutant
 MOST_DRAWS = 60  # in search of a hidden case against a mutant that is known to differ
 
 NOT_ACCEPTED = (
@@ -108,7 +110,9 @@ def added_cases(exercise: Exercise, path: Path, seconds: float = math.inf) -> Ad
         while waiting and time.thread_time() < deadline:
             mutant = waiting.pop()
             following = mutant.follows(key, runs)
-            to_show = visible.rejection(mutant, following, draws)
+            to_show = visible.rejection(
+                mutant, following, max(draws, LIKELY_DRAWS) if mutant.likely else draws
+            )
             if to_show is None and following[0] in rights:
                 warnings.append(weak_spots.warning(mutant))
             elif to_hide := hidden.rejection(mutant, rights, MOST_DRAWS):
