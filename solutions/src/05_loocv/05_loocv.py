@@ -233,16 +233,16 @@ r"""
 
 # %% [markdown] lang="en"
 r"""
-Write `loo_errors(learner, X, y)`. Here `X` is a DataFrame and `y` is a Series with the same index. That index need not be
-0, 1, 2, ... in order, and rows of `X` may repeat.
+Write `loo_errors(learner, X, y)`. Here `X` is a DataFrame and `y` is a Series with the same index. That index holds the numbers
+0 to $n - 1$ in any order, as after a sort, and rows of `X` may repeat.
 
 For each row, fit the learner to all the other rows and predict that row. Return the $n$ **squared** errors, in the order of the
 rows, as a list, array or Series. The learner accepts DataFrames and two-dimensional arrays.
 """
 
-# %% [markdown] lang="ja" translates="3c6c554a"
+# %% [markdown] lang="ja" translates="8f1833f8"
 r"""
-`loo_errors(learner, X, y)` を書いてください。`X` は DataFrame、`y` は同じインデックスを持つ Series です。インデックスは 0, 1, 2, … の順とは限らず、`X` には同じ内容の行が含まれることもあります。
+`loo_errors(learner, X, y)` を書いてください。`X` は DataFrame、`y` は同じインデックスを持つ Series です。インデックスは 0 から $n - 1$ までの整数ですが、並べ替えたあとの表のように、順序は任意です。`X` には同じ内容の行が含まれることもあります。
 
 行ごとに、ほかのすべての行で学習器を学習させ、その行を予測します。$n$ 個の**二乗**誤差を、行の並び順のまま、リスト、配列、Series のいずれかで返してください。学習器には DataFrame も 2 次元配列も渡せます。
 """

@@ -413,14 +413,15 @@ r"""
 Write `pointwise_lppd(log_lik)`, which takes an $S \times N$ array and returns the $N$ values $\text{lppd}_i$.
 
 It must work when the entries are all near −1000, although `np.exp(-1000)` is 0. The set-up cell imported
-`logsumexp`, which computes the log of a sum of exponentials safely.
+`logsumexp`, which computes the log of a sum of exponentials safely. In the checks of this exercise and the later ones, no two
+entries of a matrix are more than 100 apart.
 """
 
-# %% [markdown] lang="ja" translates="020bb36f"
+# %% [markdown] lang="ja" translates="2e70f6a4"
 r"""
 $S \times N$ の配列を受け取り、$N$ 個の $\text{lppd}_i$ を返す `pointwise_lppd(log_lik)` を書いてください。
 
-`np.exp(-1000)` は 0 になりますが、成分がすべて −1000 付近でも正しく計算できる必要があります。最初のセルで読み込んだ `logsumexp` は、指数の和の対数を安全に計算する関数です。
+`np.exp(-1000)` は 0 になりますが、成分がすべて −1000 付近でも正しく計算できる必要があります。最初のセルで読み込んだ `logsumexp` は、指数の和の対数を安全に計算する関数です。この演習とこれ以降の演習のチェックでは、1 つの行列の成分どうしの差は 100 以下です。
 """
 
 # %% role="exercise"

@@ -103,14 +103,14 @@ column for each of $M$ new observations, and holds $\log p(y_m \mid \theta_s)$. 
 $M$ values $\log q(y_m)$.
 
 Return the pair `(ge, excess)`, by the formulas above. It must work when the entries are all near −1000; the set-up
-cell imported `logsumexp`.
+cell imported `logsumexp`. In the checks of this exercise and the next, no two entries of a matrix are more than 100 apart.
 """
 
-# %% [markdown] lang="ja" translates="aa222b83"
+# %% [markdown] lang="ja" translates="195454ae"
 r"""
 `ge_and_excess(new_log_lik, true_log_density)` を書いてください。配列 `new_log_lik` は、行が $S$ 個の事後サンプル、列が $M$ 個の新しい観測値に対応し、成分は $\log p(y_m \mid \theta_s)$ です。配列 `true_log_density` は $M$ 個の $\log q(y_m)$ です。
 
-上の式に従って、`(ge, excess)` の組を返します。成分がすべて −1000 付近でも正しく動く必要があります。`logsumexp` は最初のセルでインポート済みです。
+上の式に従って、`(ge, excess)` の組を返します。成分がすべて −1000 付近でも正しく動く必要があります。`logsumexp` は最初のセルでインポート済みです。この演習と次の演習のチェックでは、1 つの行列の成分どうしの差は 100 以下です。
 """
 
 # %% role="exercise"

@@ -233,14 +233,14 @@ r"""
 # %% [markdown] lang="en"
 r"""
 Write `mean_group_loss(losses, groups)`. Both arrays have one entry per row: its loss, and its group's label, which
-may be any whole number. A group's rows need not be adjacent. Return the mean, over groups, of each group's mean loss.
+may be any whole number from 0 up. A group's rows need not be adjacent. Return the mean, over groups, of each group's mean loss.
 
 For example, losses `[1, 3, 8]` in groups `[5, 5, 9]` give 5, where the plain mean is 4.
 """
 
-# %% [markdown] lang="ja" translates="9a3325fb"
+# %% [markdown] lang="ja" translates="d8fc18a7"
 r"""
-`mean_group_loss(losses, groups)` を書いてください。どちらの配列も行ごとに要素を 1 つもち、それぞれ損失とグループのラベル（任意の整数）です。同じグループの行が隣り合っているとは限りません。グループごとの損失の平均を、さらにグループについて平均した値を返します。
+`mean_group_loss(losses, groups)` を書いてください。どちらの配列も行ごとに要素を 1 つもち、それぞれ損失とグループのラベル（0 以上の任意の整数）です。同じグループの行が隣り合っているとは限りません。グループごとの損失の平均を、さらにグループについて平均した値を返します。
 
 たとえば、損失が `[1, 3, 8]`、グループが `[5, 5, 9]` なら結果は 5 です（単純な平均は 4）。
 """

@@ -15,7 +15,7 @@ def cases(rng: np.random.Generator) -> list[Case]:
         codes = mixed_groups(rng, sizes)
         losses = lowest + 2 * codes + rng.exponential(1, len(codes))
         made.append(Case(losses=losses.round(1), groups=np.array(labels)[codes]))
-    # No label is negative, since "whole number" may be read as ruling that out.
+    # Labels from 0 up, as the task says.
     losses, codes = tied_groups(rng)
     return [
         *made,

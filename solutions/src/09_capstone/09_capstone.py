@@ -229,7 +229,7 @@ r"""
 
 # %% [markdown] lang="en"
 r"""
-Write `folds_by_subject(subjects, n_folds, rng)`. The array `subjects` holds a whole-number label for each row. Labels need not be
+Write `folds_by_subject(subjects, n_folds, rng)`. The array `subjects` holds each row's label, a whole number from 0 up. Labels need not be
 consecutive, and a subject may have any number of rows, anywhere in the table.
 
 Return a list of `n_folds` folds, each a list or array of **row numbers**. Every row must be in exactly one fold, all of a subject's
@@ -237,9 +237,9 @@ rows in the same fold, and no fold empty, even with as few as `n_folds` subjects
 decide which subjects go together.
 """
 
-# %% [markdown] lang="ja" translates="83236c48"
+# %% [markdown] lang="ja" translates="38853acd"
 r"""
-`folds_by_subject(subjects, n_folds, rng)` を書いてください。配列 `subjects` には、各行の個体を表す整数のラベルが入っています。ラベルは連番とは限らず、個体ごとの行の数も、表の中での位置もさまざまです。
+`folds_by_subject(subjects, n_folds, rng)` を書いてください。配列 `subjects` には、各行の個体を表す 0 以上の整数のラベルが入っています。ラベルは連番とは限らず、個体ごとの行の数も、表の中での位置もさまざまです。
 
 `n_folds` 個のフォールドからなるリストを返します。各フォールドは**行番号**のリストまたは配列です。どの行もちょうど 1 つのフォールドに入り、同じ個体の行はすべて同じフォールドに入るようにします。個体の数が `n_folds` しかない場合も含め、空のフォールドがあってはいけません。どの個体を同じフォールドにするかは、NumPy の乱数生成器 `rng` だけを使って決めてください。
 """
@@ -314,16 +314,16 @@ r"""
 # %% [markdown] lang="en"
 r"""
 Copy the body of `analyst_predictions` into `repaired_predictions(learner, X, y, folds, n_keep)`, and repair it. The array `X` has shape `(n, p)`, `y` has
-shape `(n,)`, and `folds` is a list of arrays of row numbers.
+shape `(n,)`, and `folds` is a list of arrays of row numbers, with every row in exactly one.
 
 In each round, standardise the columns and keep the `n_keep` with the largest absolute correlation with `y`, learning **both** steps from that
 round's training rows alone. Return the $n$ held-out predictions, in the order of the rows. The standard deviation may use either divisor,
 and you may assume that every column varies.
 """
 
-# %% [markdown] lang="ja" translates="e79b5c46"
+# %% [markdown] lang="ja" translates="a2f2e9be"
 r"""
-`analyst_predictions` の中身を `repaired_predictions(learner, X, y, folds, n_keep)` に写して、直してください。配列 `X` の形は `(n, p)`、`y` の形は `(n,)` で、`folds` は行番号の配列のリストです。
+`analyst_predictions` の中身を `repaired_predictions(learner, X, y, folds, n_keep)` に写して、直してください。配列 `X` の形は `(n, p)`、`y` の形は `(n,)` で、`folds` は行番号の配列のリストです。どの行も、ちょうど 1 つのフォールドに入っています。
 
 各回で、列を標準化し、`y` との相関係数の絶対値が大きい `n_keep` 列を残します。**どちらの手順も**、その回の訓練データだけから学びます。検証データとして予測した $n$ 個の値を、行の順に返してください。標準偏差の分母はどちらでもかまいません。値が一定の列はないものとします。
 """

@@ -503,15 +503,15 @@ r"""
 
 # %% [markdown] lang="en"
 r"""
-Write `reliability_points(y, p, edges)`. The rising array `edges` marks the bins: the first runs from `edges[0]` to `edges[1]`, and so on. No bin is empty, and no `p`
-lies exactly on an edge.
+Write `reliability_points(y, p, edges)`. The rising array `edges` marks the bins: the first runs from `edges[0]` to `edges[1]`, and so on. No bin is empty, and every `p`
+lies inside a bin, never exactly on an edge.
 
 Return the pair `(predicted, observed)`, with one value for each bin in each: the mean of `p` in the bin, and its share of 1s.
 """
 
-# %% [markdown] lang="ja" translates="a7d1f136"
+# %% [markdown] lang="ja" translates="7914433a"
 r"""
-`reliability_points(y, p, edges)` を書いてください。昇順の配列 `edges` は区間の境界で、最初の区間は `edges[0]` から `edges[1]` まで、以下同様です。空の区間はなく、境界にちょうど等しい `p` もありません。
+`reliability_points(y, p, edges)` を書いてください。昇順の配列 `edges` は区間の境界で、最初の区間は `edges[0]` から `edges[1]` まで、以下同様です。空の区間はありません。どの `p` もいずれかの区間の内側にあり、境界にちょうど等しいことはありません。
 
 区間ごとの `p` の平均を並べた `predicted` と、区間ごとの 1 の割合を並べた `observed` を、`(predicted, observed)` の組で返します。
 """

@@ -105,13 +105,13 @@ $$C_p = \text{MSE}_{\text{訓練}} + \frac{2p\,\sigma^2}{N}$$
 # %% [markdown] lang="en"
 r"""
 Write `cp_error(y, y_pred, n_coefficients, sigma)`, which returns $C_p$ by this formula. The one-dimensional arrays hold the
-training targets and their fitted values. `n_coefficients` is $p$, intercept included, and `sigma` is the standard
+training targets and their fitted values, from least squares with an intercept, so the residuals have mean 0. `n_coefficients` is $p$, intercept included, and `sigma` is the standard
 deviation of the noise.
 """
 
-# %% [markdown] lang="ja" translates="100539bd"
+# %% [markdown] lang="ja" translates="dce76dbd"
 r"""
-この式で $C_p$ を計算する `cp_error(y, y_pred, n_coefficients, sigma)` を書いてください。`y` と `y_pred` は、訓練データの目的変数とその当てはめ値の 1 次元配列です。`n_coefficients` は切片を含む係数の数 $p$、`sigma` はノイズの標準偏差です。
+この式で $C_p$ を計算する `cp_error(y, y_pred, n_coefficients, sigma)` を書いてください。`y` と `y_pred` は、訓練データの目的変数とその当てはめ値の 1 次元配列です。当てはめ値は切片のある最小二乗法によるもので、残差の平均は 0 です。`n_coefficients` は切片を含む係数の数 $p$、`sigma` はノイズの標準偏差です。
 """
 
 # %% role="exercise"
@@ -190,13 +190,13 @@ $$-2 \log \hat L = N \big(\log(2\pi\,\text{MSE}_{\text{訓練}}) + 1\big)$$
 
 # %% [markdown] lang="en"
 r"""
-Write `aic_and_bic(y, y_pred, n_coefficients)`, with arguments as in 11A. Return the pair `(aic, bic)`, keeping every
+Write `aic_and_bic(y, y_pred, n_coefficients)`, with arguments as in 11A, so the residuals again have mean 0. Return the pair `(aic, bic)`, keeping every
 constant. This time $\sigma$ is not given: $k$ counts **everything that is estimated**, the coefficients and $\sigma$.
 """
 
-# %% [markdown] lang="ja" translates="58b4c425"
+# %% [markdown] lang="ja" translates="cfd54983"
 r"""
-`aic_and_bic(y, y_pred, n_coefficients)` を書いてください。引数は 11A と同じです。定数項も省かずに計算し、`(aic, bic)` の組を返します。今回は $\sigma$ が与えられていません。$k$ には、係数と $\sigma$ という、**推定するものすべて**を数えます。
+`aic_and_bic(y, y_pred, n_coefficients)` を書いてください。引数は 11A と同じで、ここでも残差の平均は 0 です。定数項も省かずに計算し、`(aic, bic)` の組を返します。今回は $\sigma$ が与えられていません。$k$ には、係数と $\sigma$ という、**推定するものすべて**を数えます。
 """
 
 # %% role="exercise"
@@ -673,12 +673,12 @@ $$\text{elpd}(w) = \sum_i \log \sum_m w_m\, e^{\text{elpd}_{im}}$$
 r"""
 Write `stacked_elpd(pointwise, weights)`, which returns this one number. The array `pointwise` holds $\text{elpd}_{im}$,
 with **one row per observation and one column per model**. The array `weights` has one positive weight per model, and sums to 1.
-It must work when the entries are all near −1000; the set-up cell imported `logsumexp`.
+It must work when the entries are all near −1000; the set-up cell imported `logsumexp`. In the check, no two entries are more than 100 apart.
 """
 
-# %% [markdown] lang="ja" translates="5f586449"
+# %% [markdown] lang="ja" translates="887e5eab"
 r"""
-この値を 1 つの数値として返す `stacked_elpd(pointwise, weights)` を書いてください。配列 `pointwise` の成分は $\text{elpd}_{im}$ で、**行が観測、列がモデル**に対応します。配列 `weights` はモデルごとの正の重みで、和は 1 です。成分がすべて −1000 付近でも正しく計算できる必要があります。`logsumexp` は最初のセルで読み込んであります。
+この値を 1 つの数値として返す `stacked_elpd(pointwise, weights)` を書いてください。配列 `pointwise` の成分は $\text{elpd}_{im}$ で、**行が観測、列がモデル**に対応します。配列 `weights` はモデルごとの正の重みで、和は 1 です。成分がすべて −1000 付近でも正しく計算できる必要があります。`logsumexp` は最初のセルで読み込んであります。チェックでは、成分どうしの差は 100 以下です。
 """
 
 # %% role="exercise"

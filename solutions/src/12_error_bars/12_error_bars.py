@@ -613,15 +613,15 @@ r"""
 
 # %% [markdown] lang="en"
 r"""
-Write `learning_curve_errors(learner, X, y, folds, sizes)`. Here `folds` is a list of arrays of row numbers, as in lesson 4. For each size and each fold, fit to the first `size` rows outside the fold, in the order
+Write `learning_curve_errors(learner, X, y, folds, sizes)`. Here `folds` is a list of arrays of row numbers, as in lesson 4. The list `sizes` rises, and every fold leaves enough rows for the largest. For each size and each fold, fit to the first `size` rows outside the fold, in the order
 that they have in `X`, and find the MSE on the whole fold.
 
 Return a table, as an array or a list of lists, with one row for each size and one column for each fold.
 """
 
-# %% [markdown] lang="ja" translates="61c30762"
+# %% [markdown] lang="ja" translates="1d78678c"
 r"""
-`learning_curve_errors(learner, X, y, folds, sizes)` を書いてください。`folds` は、レッスン 4 と同じく行番号の配列のリストです。`sizes` の各値 `size` と各フォールドについて、フォールドに含まれない行のうち `X` での並び順で先頭の `size` 行で学習し、そのフォールド全体での MSE を求めます。
+`learning_curve_errors(learner, X, y, folds, sizes)` を書いてください。`folds` は、レッスン 4 と同じく行番号の配列のリストです。`sizes` は昇順のリストで、どのフォールドを除いても、その最大値以上の行数が残ります。`sizes` の各値 `size` と各フォールドについて、フォールドに含まれない行のうち `X` での並び順で先頭の `size` 行で学習し、そのフォールド全体での MSE を求めます。
 
 各行が 1 つの `size`、各列が 1 つのフォールドに対応する表を、配列またはリストのリストで返してください。
 """

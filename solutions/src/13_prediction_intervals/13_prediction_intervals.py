@@ -360,14 +360,14 @@ r"""
 
 # %% [markdown] lang="en"
 r"""
-Write `coverage_by_group(y, lower, upper, groups)`. The four arrays have one value for each row, and `groups` holds whole-number labels. An outcome that equals a limit is covered.
+Write `coverage_by_group(y, lower, upper, groups)`. The four arrays have one value for each row, and `groups` holds labels, which are whole numbers from 0 up. An outcome that equals a limit is covered.
 
 Return each group's coverage as a list or array, from the smallest label to the largest.
 """
 
-# %% [markdown] lang="ja" translates="ec947255"
+# %% [markdown] lang="ja" translates="27c30855"
 r"""
-`coverage_by_group(y, lower, upper, groups)` を書いてください。4 つの配列には行ごとの値が入っており、`groups` は整数のラベルです。上限または下限に等しい値は、区間に入っているとみなします。
+`coverage_by_group(y, lower, upper, groups)` を書いてください。4 つの配列には行ごとの値が入っており、`groups` は 0 以上の整数のラベルです。上限または下限に等しい値は、区間に入っているとみなします。
 
 グループごとの被覆率を、ラベルの小さい順に、リストまたは配列で返してください。
 """
