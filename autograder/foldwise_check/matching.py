@@ -43,6 +43,11 @@ def differing_facts(key: Key, reading: Reading, expected: Reading) -> list[Text]
     return [fact for fact in expected.facts if not agree_once(key, reading, expected, [fact])]
 
 
+def results_of(reading: Reading) -> dict[Text, Any]:
+    """The facts that are values, without the properties that are only true or false."""
+    return {fact: value for fact, value in reading.facts.items() if not isinstance(value, bool | np.bool_)}
+
+
 def nearest_right_run(key: Key, readings: Sequence[Reading]) -> tuple[int, list[Reading]]:
     """The first case that is wrong, and the accepted variant that the readings follow for longest."""
 

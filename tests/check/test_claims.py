@@ -5,11 +5,13 @@ import re
 import pytest
 
 from foldwise_check.clues import Sign
+from foldwise_check.display import verdict_card
 from foldwise_check.editing.edit import Slip
 from foldwise_check.explaining.signs import SIGNS
 from foldwise_check.explaining.slips import SLIPS
 from foldwise_check.judge import judge
 from foldwise_check.probe import probe
+from foldwise_check.searching import find_clues
 from foldwise_check.verdict import Status
 from tests.check.test_explaining import function_of, marked, told
 
@@ -173,3 +175,109 @@ def make_folds(n, n_folds, rng=None):
     card = told(source)[1]
     returned, shown = (re.search(pattern, card)[1] for pattern in (r"\[\[ *(\d+)", r"order = \[ *(\d+)"))
     assert returned == shown != "0"
+
+
+MEAN_LEVERAGE = """
+def loocv_by_degree(x, y, max_degree):
+    out = []
+    for K in range(1, max_degree + 1):
+        h = (K + 1) / len(y)
+        out.append(np.mean(((y - np.polyval(np.polyfit(x, y, K), x)) / (1 - h)) ** 2))
+    return out
+"""
+SKIPPING = """
+def out_of_bag_errors(learner, X, y, resamples):
+    out = []
+    for r in resamples:
+        rest = list(range(len(y)))
+        for i in rest:
+            if i in r:
+                rest.remove(i)
+        out.append(np.mean((y[rest] - learner.fit(X[r], y[r]).predict(X[rest])) ** 2))
+    return out
+"""
+WHOLE_TOTAL = """
+def baseline_errors(y, folds):
+    out = np.zeros(len(y))
+    for f in folds:
+        miss = np.zeros(len(f), int)
+        miss += y[f] - np.delete(y, f).mean()
+        out[f] = miss**2
+    return out
+"""
+OTHER_SIDE = """
+def mean_group_loss(losses, groups):
+    out = []
+    for g in np.unique(groups):
+        inside = groups == g
+        outside = ~inside
+        out.append(losses[~inside].mean())
+    return np.mean(out) + 0 * outside.sum()
+"""
+
+
+def test_an_edit_that_changes_the_formula_leads_to_no_name():
+    assert "another mistake" not in told(MEAN_LEVERAGE, declared=True)[1]
+
+
+@pytest.mark.parametrize(
+    ("source", "slip"),
+    [(SKIPPING, Slip.REPEATS), (WHOLE_TOTAL, Slip.SHARED), (OTHER_SIDE, Slip.NEGATIVE_INDEX)],
+)
+def test_a_cause_that_the_code_does_not_have_is_not_named(source, slip):
+    verdict, card = told(source)
+    assert "every visible case pass" in card and verdict.cause != SLIPS[slip].name
+
+
+def test_a_declared_mistake_is_said_to_be_read_from_the_results():
+    verdict, card = told(
+        "def mse(y, p):\n    return np.sum((y - p.ravel()) ** 2)", declared=True, search=False
+    )
+    assert verdict.mistake == "sum_for_mean" and "other code can have the same effect" in card
+
+
+def test_a_crash_is_not_blamed_on_counting_from_one():
+    card = told("def mse(y, p):\n    return y[1:][len(y) - 1]", search=False)[1]
+    assert "shorter than you think" in card and "from 1" not in card
+
+
+BY_CLASS = """
+def coverage_by_group(y, low, high, groups):
+    return [np.mean(y[groups == g] >= low[groups == g]) * np.mean((y <= high)[groups == g]) for g in np.unique(groups)]
+"""
+BY_COLUMN = "def leverages(X):\n    D = X - X.mean(0)\n    return 1 / len(X) + (D**2 / (D**2).sum(0)).sum(1)"
+MEAN_TARGET = """
+def closeness_gap(first, second, target):
+    t = np.mean(target)
+    d = [abs(a - t) - abs(b - t) for a, b in zip(first, second)]
+    return np.mean(d), np.std(d) / np.sqrt(len(d))
+"""
+NOT_CENTRED = """
+def paired_difference(a, b):
+    squares = 0
+    for d in a - b:
+        squares += d**2
+    return np.mean(a - b), (squares / (len(a) - 1) / len(a)) ** 0.5
+"""
+EXPECTED_PROFIT = """
+def tuned_profit(y_tune, p_tune, y_test, p_test, thresholds, gain):
+    t = max(thresholds, key=lambda t: np.sum(gain * p_tune[p_tune > t] - 1))
+    return t, np.sum(gain * y_test[p_test > t] - 1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "faulty", "sound"),
+    [
+        (BY_CLASS, ") * np.mean(", "ties"),
+        (BY_COLUMN, ".sum(1)", "2 |"),
+        (MEAN_TARGET, "np.mean(target)", "5 |"),
+        (NOT_CENTRED, "squares += d**2", "6 |"),
+        (EXPECTED_PROFIT, "", "4 |"),
+    ],
+)
+def test_a_step_mark_covers_the_fault_and_spares_sound_code(source, faulty, sound):
+    key, function = function_of(source)
+    verdict = judge(key, probe(function, key.cases), find_clues(function, key, effort=0, seconds=20))
+    card = repr(verdict_card(key, verdict, "en"))
+    assert faulty in " ".join(marked(card)) and sound not in card

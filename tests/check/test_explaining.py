@@ -183,8 +183,8 @@ def test_two_slips_are_both_located():
 
 
 def test_a_declared_mistake_is_named_behind_a_slip():
-    verdict, card = told(R_SQUARED + "np.corrcoef(y, p)[0, 1] * 2", declared=True)
-    assert marked(card) == ["np.corrcoef(y, p)[0, 1] * 2"]
+    verdict, card = told(R_SQUARED + "np.corrcoef(y, p)[0, 1] ^ 2", declared=True)
+    assert marked(card) == ["np.corrcoef(y, p)[0, 1] ^ 2"]
     assert "another mistake: “Squared correlation”" in card and verdict.mistake is None
 
 
@@ -235,7 +235,7 @@ def pointwise_logo_elpd(log_lik, group_log_lik, groups):
     lw, k = smooth(-group_log_lik)
     return logsumexp(np.repeat(lw, np.bincount(groups), axis=1) + log_lik, axis=0), k
 """
-    assert "right only when the rows are sorted by `groups`" in told(source)[1]
+    assert "right once the rows are sorted by `groups`" in told(source)[1]
 
 
 @pytest.mark.parametrize(
@@ -256,10 +256,10 @@ def test_what_the_learner_saw_is_compared(fitting, expected):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("return y[len(y)]", "counts from 0"),
+        ("return y[len(y)]", "position 3 is asked for on an axis of size 3"),
         ("return y - y[1:]", "`y` (3,)"),
         ("return length(y)", "R's `length`"),
-        ("return y[len(y) / 2]", "not a whole number"),
+        ("return y[len(y) / 2]", "not an integer"),
         ("return max(y, y_pred)", "one yes or no"),
         ("return list(y) ** 2", "plain list"),
         ("return y.sort().mean()", "`None`"),

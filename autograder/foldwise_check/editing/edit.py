@@ -64,6 +64,13 @@ class Slip(StrEnum):
     ALIGNED = auto()
     UNORDERED = auto()
     PARAMETER = auto()
+    START = auto()
+    DIVISOR = auto()
+    DROPPED = auto()
+    ADDED_ONCE = auto()
+    SHARED_LIST = auto()
+    LEFTOVER = auto()
+    ITEM = auto()
     UNKNOWN = auto()  # the edit shows the place, but not the kind
 
 
@@ -71,7 +78,7 @@ class Slip(StrEnum):
 GENERAL = {Slip.OPERATOR, Slip.COMPARISON, Slip.SIGN, Slip.BRACKETS, Slip.ORDER_OF_STEPS, Slip.ORDER}
 GENERAL |= {Slip.VARIABLE, Slip.AXIS, Slip.SHAPE, Slip.BOUND, Slip.NUMBER, Slip.FIXED_NUMBER, Slip.SIZE}
 GENERAL |= {Slip.FUNCTION, Slip.OPTION, Slip.POWER, Slip.LOGARITHM, Slip.ABSOLUTE, Slip.SCALE}
-GENERAL |= {Slip.SUMMARY, Slip.EXTRA, Slip.MISSING_TERM, Slip.ROWS}
+GENERAL |= {Slip.SUMMARY, Slip.EXTRA, Slip.MISSING_TERM, Slip.ROWS, Slip.START, Slip.DIVISOR}
 
 
 class Edit(NamedTuple):
@@ -88,6 +95,8 @@ class Edit(NamedTuple):
 
 
 NUMERIC = {Sort.WHOLE, Sort.NUMBER, Sort.ROWS, Sort.VECTOR, Sort.MATRIX}
+FILLED = {"zeros", "ones", "full", "zeros_like", "ones_like", "full_like"}
+RANKINGS = {"argsort", "argmin", "argmax", "argpartition", "idxmin", "idxmax", "nlargest", "nsmallest"}
 
 
 class Scope:
@@ -177,3 +186,8 @@ def called(node: ast.AST) -> str:
         case ast.Call(ast.Attribute(attr=name) | ast.Name(id=name)):
             return name
     return ""
+
+
+def is_ranking(node: ast.AST) -> bool:
+    """Whether the node picks or orders by some values, and passes none of them on."""
+    return called(node) in RANKINGS or any(option.arg == "key" for option in getattr(node, "keywords", []))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from foldwise_check.editing.edit import Edit, Scope, Slip, called
 from foldwise_check.editing.formulas import is_quantity
 from foldwise_check.editing.names import is_size
-from foldwise_check.editing.program import Splice, root_name
+from foldwise_check.editing.program import root_name
 from foldwise_check.editing.watching import Sort
 
 ARRAYS = Sort.VECTOR, Sort.MATRIX, Sort.ROWS
@@ -133,9 +133,6 @@ def stores(scope: Scope, node: ast.AST) -> Iterator[Edit]:
             yield scope.wrap(Slip.SHARED, 1, value, "@.copy()")
         case ast.Call(ast.Attribute(attr="append"), [ast.Name() as value]) if scope.may_be(value, *ARRAYS):
             yield scope.wrap(Slip.SHARED, 3, value, "@.copy()")
-        case ast.BinOp(ast.List([ast.List() as item]), ast.Mult(), count):
-            text = f"[{scope.source(item)} for _ in range({scope.source(count)})]"
-            yield Edit(Slip.SHARED, 1, (node,), (Splice(*scope.span(node), text),))
 
 
 RULES = [bounds, ranges, slices, indices, missing_indices, shapes, stores]

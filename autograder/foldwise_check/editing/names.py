@@ -140,7 +140,7 @@ def options(scope: Scope, node: ast.AST) -> Iterator[Edit]:
             yield from adding(Slip.SHAPE, 3, "keepdims=True")
     for keyword in node.keywords:
         start, stop = scope.span(keyword)
-        slip = Slip.INTEGERS if keyword.arg == "dtype" else Slip.OPTION
+        slip = Slip.INTEGERS if scope.source(keyword) in ("dtype=int", "dtype=bool") else Slip.OPTION
         if keyword.arg != "axis":
             start -= 2 if scope.program.text[start - 2 : start] == ", " else 0
             yield Edit(slip, 3, (keyword,), (Splice(start, stop, ""),), str(keyword.arg))

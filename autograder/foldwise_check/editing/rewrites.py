@@ -2,11 +2,13 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import permutations
 
 from foldwise_check.editing.edit import Edit, Scope, Slip, called
+from foldwise_check.editing.formulas import operators
 from foldwise_check.editing.names import is_size
-from foldwise_check.editing.program import Splice, bindings
-from foldwise_check.editing.statements import after_line, enclosing_loop
+from foldwise_check.editing.program import Splice
+from foldwise_check.editing.statements import enclosing_loop
 from foldwise_check.editing.watching import Sort
 
 ROUNDINGS = "ceil", "floor", "round"
@@ -31,14 +33,48 @@ def habits_of_r(scope: Scope, node: ast.AST) -> Iterator[Edit]:
 def libraries(scope: Scope, node: ast.AST) -> Iterator[Edit]:
     """What a library does is not always what its name, or its counterpart in R, suggests."""
     match node:
-        case ast.Call(ast.Name("set"), [_]) | ast.SetComp():
+        case ast.Call(ast.Name("set"), [items]):
             yield scope.wrap(Slip.UNORDERED, 1, node, "sorted(@)")
+            yield scope.replace(Slip.DROPPED, 1, node, f"sorted({scope.source(items)})")
+        case ast.SetComp():
+            yield scope.wrap(Slip.UNORDERED, 1, node, "sorted(@)")
+        case ast.Call(ast.Attribute(attr="unique"), [items], []):
+            yield scope.replace(Slip.DROPPED, 1, node, f"_np.sort({scope.source(items)}, axis=None)")
         case ast.Call(ast.Attribute(attr="sem") as function):
             end = scope.span(function)[1]
             yield Edit(Slip.FUNCTION, 2, (node,), (Splice(end - len("sem"), end, "std"),))
-        case ast.Call(ast.Attribute(attr=name), [_, *_, last]) if name in DENSITIES:
-            for pattern in ("scale={}", "scale=_np.exp({})"):
-                yield scope.replace(Slip.PARAMETER, 2, last, pattern.format(scope.source(last)))
+        case ast.Call(ast.Attribute(attr="std" | "var" | "cov"), given, []):
+            end = scope.span(node)[1] - 1
+            for option in ("ddof=0", "ddof=1"):
+                yield Edit(Slip.DIVISOR, 1, (node,), (Splice(end, end, f", {option}" if given else option),))
+        case ast.AugAssign(ast.Subscript(whole, rows), ast.Add(), value) if scope.may_be(rows, Sort.ROWS):
+            text = f"_np.add.at({scope.source(whole)}, ({scope.source(rows)}), {scope.source(value)})"
+            yield scope.replace(Slip.ADDED_ONCE, 1, node, text, "all")
+        case ast.Compare(_, [_, _], [ast.BinOp(left, ast.BitAnd() | ast.BitOr(), right), _]):
+            (start, end), first, second = scope.span(node), scope.span(left)[1], scope.span(right)[0]
+            brackets = zip((start, first, second, end), "()()", strict=True)
+            yield Edit(Slip.BRACKETS, 1, (node,), tuple(Splice(at, at, text) for at, text in brackets))
+
+
+def distributions(scope: Scope, node: ast.AST) -> Iterator[Edit]:
+    """SciPy takes a shape, `loc` and `scale`, in `lognorm.pdf(y, ...)` and in `lognorm(...).pdf(y)`."""
+    if not isinstance(node, ast.Call):
+        return
+    given = [scope.source(part) for part in [*node.args, *(keyword.value for keyword in node.keywords)]]
+    if (called(node) in DENSITIES and len(given) == 3) or (
+        getattr(scope.parents[node], "attr", "") in DENSITIES and len(given) == 2
+    ):
+        for shape, scale in permutations(given[-2:]):
+            for last in (f"scale={scale}", f"scale=_np.exp({scale})"):
+                text = f"{scope.source(node.func)}({', '.join([*given[:-2], shape, last])})"
+                yield scope.replace(Slip.PARAMETER, 2, node, text)
+
+
+def equality(scope: Scope, node: ast.AST) -> Iterator[Edit]:
+    """The search tries these before other operators, since a formula's ties are so often overlooked."""
+    for edit in operators(scope, node):
+        if edit.twin in ("<<=", "<=<", ">>=", ">=>"):
+            yield edit._replace(rarity=2)
 
 
 def doubled(scope: Scope, node: ast.AST) -> Iterator[Edit]:
@@ -56,29 +92,23 @@ def rounding(scope: Scope, node: ast.AST) -> Iterator[Edit]:
             yield scope.replace(Slip.ROUNDING, 2, node, f"int(_np.{other}({scope.source(number)}))")
 
 
-def never_updated(scope: Scope, node: ast.AST) -> Iterator[Edit]:
-    """Let a variable that is set before a loop take over, at the end of each round, one that is set in it."""
-    if not isinstance(node, ast.For):
-        return
-    inside = dict(bindings(node))
-    uses = {use.id: use for line in node.body for use in ast.walk(line) if isinstance(use, ast.Name)}
-    for name, use in uses.items():
-        if name not in inside and scope.first_bound.get(name, 0) > getattr(scope.function, "lineno", 0):
-            for other in inside:
-                if scope.sorts(use) & scope.watch.sorts.get(other, set()):
-                    update = after_line(scope, node.body[-1], f"{name} = {other}")
-                    yield Edit(Slip.NOT_UPDATED, 2, (use,), (update,))
-
-
 def never_undone(scope: Scope, node: ast.AST) -> Iterator[Edit]:
-    """Give back to the result what was subtracted on the way."""
-    if isinstance(node, ast.Return) and node.value:
-        for earlier in scope.nodes():
-            match earlier:
-                case ast.BinOp(_, ast.Sub(), ast.Call() as term) if earlier is not node.value:
-                    pattern = f"@ + _np.squeeze({scope.source(term)})"
-                    if pattern.count("@") == 1:
-                        yield scope.wrap(Slip.MISSING_TERM, 2, node.value, pattern)
+    """Give back to a result what was subtracted on the way, or take out what was added."""
+    match node:
+        case ast.Return(ast.expr() as result) | ast.AugAssign(value=result) | ast.Assign(value=result):
+            pass
+        case ast.Call(ast.Attribute(attr="append"), [result]):
+            pass
+        case _:
+            return
+    for earlier in scope.nodes():
+        match earlier:
+            case ast.BinOp(_, ast.Sub() | ast.Add() as sign, ast.Call() | ast.Name() | ast.BinOp() as term):
+                is_shift = isinstance(sign, ast.Sub)
+                pattern = f"@ {'+' if is_shift else '-'} _np.squeeze({scope.source(term)})"
+                if pattern.count("@") == 1 and earlier is not result and term.lineno <= result.lineno:
+                    is_usual = is_shift and isinstance(term, ast.Call) and isinstance(node, ast.Return)
+                    yield scope.wrap(Slip.MISSING_TERM, 2 if is_usual else 4, result, pattern)
 
 
 def subsets(scope: Scope, node: ast.AST) -> Iterator[Edit]:
@@ -90,10 +120,10 @@ def subsets(scope: Scope, node: ast.AST) -> Iterator[Edit]:
             yield scope.replace(Slip.MASKED, 2, node, text)
     if called(node) in ("permutation", "arange", "range", "choice") and isinstance(node, ast.Call):
         for count in node.args[:1]:
-            if picking := _counted_mask(scope, count):
+            if positions := _counted_rows(scope, count):
                 # `range` takes no array, and the positions themselves are what the others go through.
                 place = node if called(node) in ("arange", "range") else count
-                yield scope.replace(Slip.SUBSET, 1, place, f"_np.flatnonzero({scope.source(picking)})", "all")
+                yield scope.replace(Slip.SUBSET, 1, place, positions, "all")
     if search := _search_for_positions(node):
         for part in ast.walk(search):
             match part:
@@ -118,17 +148,23 @@ def _factors(node: ast.expr) -> list[ast.expr]:
     return [node]
 
 
-def _counted_mask(scope: Scope, count: ast.expr) -> ast.expr | None:
-    """`mask` for `len(y[mask])` or `mask.sum()`, or for a variable that holds one of these."""
+def _counted_rows(scope: Scope, count: ast.expr, depth: int = 2) -> str | None:
+    """Code for the rows that `len(y[mask])`, `mask.sum()` or `len(rows)` counts, also by way of a variable."""
     match count:
-        case ast.Call(ast.Name("len"), [ast.Subscript(_, ast.Compare() | ast.Name() as mask)]):
-            return mask
-        case ast.Name(name):
+        case ast.Subscript(_, ast.Compare() | ast.Name() as mask):
+            return f"_np.flatnonzero({scope.source(mask)})"
+        case ast.Call(ast.Name("len" | "int"), [counted]) | ast.Attribute(counted, "size"):
+            return _counted_rows(scope, counted, depth)
+        case ast.Name(name) if depth:
             for line in scope.nodes():
                 match line:
-                    case ast.Assign([ast.Name(target)], ast.Call() as value) if target == name:
-                        return _counted_mask(scope, value)
-    return scope.subject(count) if called(count) in ("sum", "count_nonzero") else None
+                    case ast.Assign([ast.Name(target)], value) if target == name:
+                        return (
+                            name if _search_for_positions(value) else _counted_rows(scope, value, depth - 1)
+                        )
+        case ast.Call() if called(count) in ("sum", "count_nonzero") and (picking := scope.subject(count)):
+            return f"_np.flatnonzero({scope.source(picking)})"
+    return None
 
 
 def containers(scope: Scope, node: ast.AST) -> Iterator[Edit]:
@@ -149,7 +185,20 @@ def containers(scope: Scope, node: ast.AST) -> Iterator[Edit]:
             yield scope.replace(Slip.RESET, 1, node, text)
         case ast.Call(ast.Attribute(attr="fromkeys"), [keys, ast.List() | ast.Dict() | ast.Call() as start]):
             text = f"{{_key: {scope.source(start)} for _key in {scope.source(keys)}}}"
-            yield Edit(Slip.SHARED, 1, (node,), (Splice(*scope.span(node), text),))
+            yield scope.replace(Slip.SHARED_LIST, 1, node, text)
+        case ast.BinOp(ast.List([item]), ast.Mult(), count) if not isinstance(item, ast.Constant):
+            text = f"[({scope.source(item)}).copy() for _ in range({scope.source(count)})]"
+            yield scope.replace(Slip.SHARED_LIST, 1, node, text)
 
 
-RULES = [habits_of_r, libraries, doubled, rounding, never_updated, never_undone, subsets, containers]
+RULES = [
+    habits_of_r,
+    libraries,
+    distributions,
+    equality,
+    doubled,
+    rounding,
+    never_undone,
+    subsets,
+    containers,
+]

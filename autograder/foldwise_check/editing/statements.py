@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from foldwise_check.editing.edit import Edit, Scope, Slip, called
-from foldwise_check.editing.program import Splice, root_name
+from foldwise_check.editing.program import Splice, bindings, root_name
 
 INDENT = "    "
 LOOPS = ast.For, ast.While
@@ -53,7 +53,9 @@ def resets(scope: Scope, node: ast.AST) -> Iterator[Edit]:
         return
     for part, text in _parts(scope, node):
         for loop in (n for later in _following(scope, node) for n in ast.walk(later) if isinstance(n, LOOPS)):
-            yield Edit(Slip.NOT_RESET, 1, (part,), (_before(scope, loop.body[0], text),))
+            # Totals that start alike are often forgotten together.
+            twin = f"{loop.lineno} {text.partition(' = ')[2]}"
+            yield Edit(Slip.NOT_RESET, 1, (part,), (_before(scope, loop.body[0], text),), twin)
     parent = scope.parents[node]
     if isinstance(parent, LOOPS):
         splices = _before(scope, parent, scope.source(node)), Splice(*scope.span(node), "pass")
@@ -94,7 +96,12 @@ def running_values(scope: Scope, node: ast.AST) -> Iterator[Edit]:
                 for best, rival in [(test.left, test.comparators[0]), (test.comparators[0], test.left)]:
                     if isinstance(best, ast.Name):
                         update = _before(scope, body[0], f"{best.id} = {scope.source(rival)}")
-                        yield Edit(Slip.NOT_UPDATED, 1, (best,), (update,))
+                        slip = (
+                            Slip.VARIABLE
+                            if any(best.id in dict(bindings(line)) for line in body)
+                            else Slip.NOT_UPDATED
+                        )
+                        yield Edit(slip, 1, (best,), (update,))
 
 
 def discarded(scope: Scope, node: ast.AST) -> Iterator[Edit]:

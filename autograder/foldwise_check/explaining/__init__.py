@@ -49,6 +49,10 @@ ALSO = Text("Also, {seen}", "また、{seen}")
 AS_IT_STANDS = Text("As it stands, {seen}", "現状では、{seen}")
 LOOK_AT = Text("Look at {seen}", "{seen}")
 IN_YOUR_CODE = Text("A change that mends it was found at {seen}", "次の箇所の修正で直ります。{seen}")
+FROM_RESULTS = Text(
+    "This is read from what your function does; other code can have the same effect.",
+    "これは関数の動作から判断したもので、別の書き方でも同じ結果になることがあります。",
+)
 DEPARTS = explanation(
     (
         "",
@@ -134,9 +138,9 @@ def explain_form(key: Key, plain: Verdict, clues: Clues) -> Verdict:
 
 
 def with_place(key: Key, named: Verdict, clues: Clues) -> Verdict:
-    """Add to a named mistake where it is, if that was found."""
+    """Add to a named mistake where it is, or else that only its effect was seen."""
     if len(clues.repairs) != 1 or clues.then:
-        return named
+        return replace(named, advice=_join([named.advice, FROM_RESULTS]))
     located, places = _located(key, clues)
     code = quote_places(places)
     advice = _join([named.advice, IN_YOUR_CODE.fill(seen=located.seen), located.advice])
@@ -146,24 +150,23 @@ def with_place(key: Key, named: Verdict, clues: Clues) -> Verdict:
 def _explained(key: Key, plain: Verdict, clues: Clues, described: list[Explanation]) -> Verdict:
     """Lead with the surest explanation, and add the next."""
     strong = [clue for clue in clues.signs if clue.kind not in WEAK_SIGNS]
-    weak = [clue for clue in clues.signs if clue.kind in WEAK_SIGNS]
+    weak = [_words(clue) for clue in clues.signs if clue.kind in WEAK_SIGNS][:1]
     named = [found for found in described[:1] if found.name != NOTHING]
     if clues.repairs:
         lead, places = _located(key, clues)
-        more = [AS_IT_STANDS.fill(seen=found.seen) for found in named if found.name != lead.name]
-        if named and clues.repairs[0].kind in GENERAL:  # what was seen is surer than what an edit suggests
+        # A sign with no place comes from rearranging the input, so it too was seen in the results.
+        seen = [*(_words(clue) for clue in strong[:1] if not clue.places), *named][:1]
+        more = [AS_IT_STANDS.fill(seen=found.seen) for found in seen if found.name != lead.name]
+        if seen and clues.repairs[0].kind in GENERAL:  # what was seen is surer than what an edit suggests
             advice = _join([LOOK_AT.fill(seen=lead.seen), lead.advice])
-            lead, more = Explanation(lead.name if lead.name.en else named[0].name, named[0].seen, advice), []
-        more += [
-            AS_IT_STANDS.fill(seen=_words(clue).seen) for clue in strong[:1] if not (more or clue.places)
-        ]
+            lead, more = Explanation(lead.name if lead.name.en else seen[0].name, seen[0].seen, advice), []
     elif strong:
         lead, places = _at_line(strong[0]), strong[0].places
         more = [ALSO.fill(seen=found.seen) for found in named] + ([UNPROVEN] if places else [])
     else:
         places = clues.steps
         step = [_with_lines(DEPARTS, places)] if places else []
-        known = [*named, *step, *described[len(named) :]][:2] + [_words(clue) for clue in weak[:1]]
+        known = [*named, *step, *weak, *described[len(named) :]][: 2 + len(weak)]
         lead, *rest = known or [Explanation(NOTHING, NOTHING)]
         more = [ALSO.fill(seen=found.seen) for found in rest]
         more += [ANOTHER_ROUTE] if named and step else []

@@ -4,21 +4,28 @@ import re
 
 from foldwise_check.editing.edit import Slip
 from foldwise_check.explaining.slips import SLIPS
+from foldwise_check.text import Text
 from foldwise_check.verdict import Explanation, explanation
 
 R_NAMES = "TRUE|FALSE|NULL|Inf|length|nrow|ncol|c|seq|rep|sd|cbind|rbind|which|sample|solve|lm|setdiff"
 
+OUT_OF_RANGE = Text(
+    "Positions run from 0 to one less than the size. Either the index is not the one that you mean, or what it looks into is shorter than you think: print both.",
+    "位置は 0 から要素数 - 1 までです。添字が意図した値でないか、配列やリストが思ったより短いかのどちらかです。両方を表示して確かめてください。",
+)
+
+# An error shows what went wrong on its line, and not why. So the words say what happened, and what to check.
 # The first pattern that is found in "Error: message" wins. Its named groups fill in the words.
 TRANSLATIONS = {
     r"bitwise_xor|for \^|'r?xor_?'": SLIPS[Slip.CARET],
     rf"NameError: name '(?P<name>{R_NAMES})'": explanation(
         (
-            "A name from R",
+            "An undefined name",
             "`{name}` is not defined in Python.",
             "If you mean R's `{name}`, look for its counterpart in Python or NumPy. Otherwise, check the spelling.",
         ),
         (
-            "R の名前を使用",
+            "未定義の名前",
             "`{name}` は Python では定義されていません。",
             "R の `{name}` のつもりであれば、Python や NumPy で対応するものを探してください。そうでなければ綴りを確認してください。",
         ),
@@ -47,35 +54,23 @@ TRANSLATIONS = {
             "ループや条件が実行されない場合も含めて、値を入れる行が必ず先に実行されるか確認してください。",
         ),
     ),
-    r"index (?P<index>\d+) is out of bounds for axis \d with size (?P=index)\b": explanation(
-        (
-            "One past the end",
-            "position {index} is one past the end of an axis with {index} elements.",
-            "Python counts from 0, not from 1 as R does, so the last position is one less than the size. Check the range of the index, and that it is meant for this array.",
-        ),
-        (
-            "末尾を 1 つ超えた添字",
-            "要素が {index} 個の軸で、末尾を 1 つ超えた位置 {index} を指定しています。",
-            "Python は R と違って 0 から数えるので、最後の位置は要素数より 1 小さい値です。添字の範囲と、この配列用の添字かどうかを確認してください。",
-        ),
-    ),
-    r"IndexError: .*(out of bounds|out of range|out-of-bounds)": explanation(
+    r"index (?P<index>-?\d+) is out of bounds for axis \d with size (?P<size>\d+)": explanation(
         (
             "A position that does not exist",
-            "an index points outside the array or list.",
-            "Positions run from 0 to one less than the size. Check whether the index is really a label, or a position in another, longer array.",
+            "position {index} is asked for on an axis of size {size}.",
+            OUT_OF_RANGE.en,
         ),
-        (
-            "範囲外の添字",
-            "添字が配列やリストの範囲を超えています。",
-            "位置は 0 から要素数 - 1 までです。その添字がラベルや、もっと長い別の配列の位置ではないか確認してください。",
-        ),
+        ("範囲外の添字", "大きさが {size} の軸で、位置 {index} を指定しています。", OUT_OF_RANGE.ja),
+    ),
+    r"IndexError: .*(out of bounds|out of range|out-of-bounds)": explanation(
+        ("A position that does not exist", "an index points outside the array or list.", OUT_OF_RANGE.en),
+        ("範囲外の添字", "添字が配列やリストの範囲を超えています。", OUT_OF_RANGE.ja),
     ),
     r"fit was given 0 rows of X and 0 values": explanation(
         (
             "No rows to fit",
             "no rows at all are left for `fit`.",
-            "Follow the steps that choose the training rows, in their order, and print what each leaves. Look for a cut that is made before a filter, or a mask kept from an earlier round.",
+            "Follow the steps that choose the training rows, in their order, and print what each leaves. The cause may be a cut that is made before a filter, or a mask kept from an earlier round.",
         ),
         (
             "学習する行がない",
@@ -135,13 +130,13 @@ TRANSLATIONS = {
     ),
     r"inhomogeneous|setting an array element with a seq|must have (the )?same|must match exactly|zero-dimensional arrays|equal division": explanation(
         (
-            "Pieces of unequal size",
-            "pieces of different sizes are treated as if they were alike.",
+            "Pieces whose sizes do not fit",
+            "the sizes of the pieces on this line do not fit what is done with them.",
             "An array needs rows of one length, and one element holds one number. Print the size of each piece; the last may be shorter.",
         ),
         (
             "大きさのそろわない配列",
-            "大きさの違うものを、同じ大きさとして扱っています。",
+            "この行で扱っているものの大きさが、その処理に合いません。",
             "配列の各行は同じ長さで、1 つの要素には 1 つの数しか入りません。それぞれの大きさを表示してください。最後のものだけ短いこともあります。",
         ),
     ),
@@ -160,36 +155,36 @@ TRANSLATIONS = {
     r"(only|not) .*integer scalar arrays|list indices must be|unsupported operand .*'list'|can't multiply sequence"
     r"|can only concatenate list|bad operand .*'list'|'list' object has no|between instances of 'list'": explanation(
         (
-            "A list used as an array",
+            "A list or an array where it cannot be used",
             "a plain list is used as if it were an array, or an array as one whole number.",
             "A list has no arithmetic, no `.mean()` and no indexing by several rows. Check the type of each value on this line.",
         ),
         (
-            "リストを配列として使用",
+            "リストや配列を使えない場所で使用",
             "リストを配列のように使っているか、配列を 1 つの整数のように使っています。",
             "リストでは、算術演算、`.mean()`、複数行の指定はできません。この行の値の型を確認してください。",
         ),
     ),
     r"cannot be interpreted as an integer|slice indices must be|only integers, slices|must be of integer": explanation(
         (
-            "A fraction as a position",
-            "a position or a size is not a whole number.",
+            "No integer for a position",
+            "something that is not an integer is given where a position, a size or an axis is expected.",
             "`/`, `np.floor`, `np.round` and an empty array all give floats, even when the value is whole. Check the type of what you count or index with.",
         ),
         (
             "位置や個数が整数でない",
-            "位置や個数が整数になっていません。",
+            "位置、個数、軸を指定する場所に、整数でないものが渡されています。",
             "`/`、`np.floor`、`np.round` の結果や空の配列は、値が整数でも浮動小数点型です。個数や添字に使っている値の型を確認してください。",
         ),
     ),
     r"'NoneType'|iteration over a 0-d": explanation(
         (
-            "None used as a value",
+            "None or one number where more is needed",
             "a value on this line is `None`, or a single number.",
             "`shuffle`, `sort` and `append` work in place and return `None`, as does a function with no `return`. An argument may be `None` too.",
         ),
         (
-            "None を値として使用",
+            "None や 1 つの数を配列として使用",
             "この行の値が `None` か、1 つの数になっています。",
             "`shuffle`、`sort`、`append` はその場で書き換えて `None` を返します。`return` のない関数も同じです。引数が `None` のこともあります。",
         ),

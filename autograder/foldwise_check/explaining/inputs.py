@@ -1,14 +1,14 @@
 """Narrowing a fault down by what sets the inputs on which an answer is right apart from the others."""
 
+import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from foldwise_check.cases import Case
 from foldwise_check.explaining.relations import sizes_in
 from foldwise_check.keys import Key
-from foldwise_check.matching import differing_facts, has_fractions, nearest_right_run
+from foldwise_check.matching import differing_facts, has_fractions, nearest_right_run, results_of
 from foldwise_check.readers import Reading
 from foldwise_check.text import Text
 from foldwise_check.verdict import Explanation, explanation
@@ -37,22 +37,9 @@ SIMPLE_CASES = explanation(
         "その場合にしか成り立たない処理がないか、下の入力で計算をたどって確認してください。",
     ),
 )
-TIES = explanation(
-    (
-        "",
-        "every input on which your function fails has ties (equal values) in `{name}`, so check how it treats them.",
-        "Ranks, strict comparisons, sets and the keys of a dictionary each deal with equal values in their own way.",
-    ),
-    (
-        "",
-        "結果が違う入力では、どれも `{name}` に同じ値（タイ）があります。その扱いを確認してください。",
-        "順位、等号のない比較、集合、辞書のキーは、同じ値をそれぞれ独自の方法で扱います。",
-    ),
-)
-CASES_WITH_TIES = 3  # in fewer, rounded numbers may be equal by chance
+ODDS = 10  # against a feature's fitting by chance
 HOLDS = Text("`{name}`", "`{name}` である")
 NO_TIES = Text("`{name}` has no ties (equal values)", "`{name}` に同じ値（タイ）がない")
-SORTED = Text("`{name}` is in increasing order", "`{name}` が昇順に並んでいる")
 EQUAL_PARTS = Text("the parts of `{name}` are all of one size", "`{name}` の各部分の大きさが等しい")
 EQUAL_COUNTS = Text("each value in `{name}` occurs equally often", "`{name}` の各値の個数が等しい")
 
@@ -72,21 +59,16 @@ def describe(key: Key, readings: list[Reading]) -> Iterator[Explanation]:
         for feature in features[n]
         if all((feature in some) == (other in right) for other, some in enumerate(features))
     }
-    if len(right) < 2:  # any one input is special in some way, and only a size of 1 is seldom chance
-        fitting &= {feature for n in right for feature in _sizes_of_one(cases[n])}
-    if is_telling and len(fitting) == 1:
+    # A size of 1 makes many formulas agree. Any other feature must also be unlikely to fit by chance.
+    sizes = {feature for case in cases for feature in _sizes_of_one(case)}
+    varying = set().union(*features) - set(features[0]).intersection(*features) - sizes
+    if math.comb(len(cases), len(right)) < ODDS * len(varying):
+        fitting &= sizes
+    # Where a choice is part of the result, the inputs that are right may just be the lucky ones.
+    if is_telling and len(fitting) == 1 and all(map(has_fractions, results_of(run[number]).values())):
         yield SIMPLE_CASES.fill(where=fitting.pop())
-    wrong = [case for n, case in enumerate(cases) if n not in right]
-    for name in cases[number].arguments:
-        if len(wrong) >= CASES_WITH_TIES and all(_has_ties(case.arguments.get(name)) for case in wrong):
-            yield TIES.fill(name=name)
-    if is_telling:
+    elif is_telling:
         yield SOME_CASES.fill(right=len(right), count=len(readings))
-
-
-def _has_ties(value: Any) -> bool:
-    """Labels and counts repeat as a matter of course."""
-    return has_fractions(value) and np.ndim(value) == 1 and len(np.unique(value)) < len(value)
 
 
 def _sizes_of_one(case: Case) -> Iterator[Text]:
@@ -103,7 +85,8 @@ def _simple_in(case: Case) -> Iterator[Text]:
         elif isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "biuf":
             yield HOLDS.fill(name=f"{name}.ndim == 1")
             counts = np.unique(value, return_counts=True)[1]
-            if len(set(counts)) == 1:
-                yield (NO_TIES if counts[0] == 1 else EQUAL_COUNTS).fill(name=name)
-            if value.dtype.kind != "f" and (value[:-1] <= value[1:]).all():  # row numbers or labels
-                yield SORTED.fill(name=name)
+            # Whole numbers repeat as a matter of course.
+            if has_fractions(value) and counts.max() == 1:
+                yield NO_TIES.fill(name=name)
+            elif len(set(counts)) == 1 and counts[0] > 1:
+                yield EQUAL_COUNTS.fill(name=name)

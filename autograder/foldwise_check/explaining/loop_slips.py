@@ -1,129 +1,9 @@
-"""The words for slips in choosing rows and in loops. See `slips`."""
+"""The words for slips in loops, and in values that outlive their use. See `slips`."""
 
 from foldwise_check.editing.edit import Slip
 from foldwise_check.verdict import explanation
 
 LOOP_SLIPS = {
-    Slip.REPEATS: explanation(
-        (
-            "Repeated values",
-            "the marked values hold repeats.",
-            "Whatever is repeated there is used that many times. Check where the repeats come from, and whether this step should take each only once.",
-        ),
-        (
-            "値の重複",
-            "印の値には重複があります。",
-            "重複した値は、その回数だけ使われます。重複がどこで生じたか、ここでは 1 回ずつ扱うべきではないかを確認してください。",
-        ),
-    ),
-    Slip.ROWS: explanation(
-        (
-            "The wrong rows or columns",
-            "check which rows or columns the marked part takes.",
-            "Ask which ones this step needs: all of them or only some, and rows or columns.",
-        ),
-        (
-            "行や列の選び方の誤り",
-            "印の部分で、使う行や列を確認してください。",
-            "この段階で必要なのは全部か一部か、行か列かを考えてください。",
-        ),
-    ),
-    Slip.NEGATIVE_INDEX: explanation(
-        (
-            "R's negative index",
-            "`-` or `~` on row numbers does not drop those rows.",
-            "In R a minus sign does. NumPy counts from the end instead, and so picks a few unrelated rows. Index with the rows that you want to keep.",
-        ),
-        (
-            "R 流の負の添字",
-            "行番号に `-` や `~` を付けても、その行は除かれません。",
-            "R では負の添字で行を除けますが、NumPy では末尾から数えた無関係な行が選ばれます。残したい行を指定してください。",
-        ),
-    ),
-    Slip.MASKED: explanation(
-        (
-            "A mean over too many rows",
-            "the marked mean is taken over all the rows.",
-            "Rows that fail the condition become 0 or `False`, but still count in the divisor. Ask which rows this mean should be over.",
-        ),
-        (
-            "平均をとる行が多すぎる",
-            "印の平均は、すべての行についてとられています。",
-            "条件を満たさない行は 0 や `False` になるだけで、分母には数えられます。どの行について平均すべきか考えてください。",
-        ),
-    ),
-    Slip.SUBSET: explanation(
-        (
-            "Positions in a subset for row numbers",
-            "the marked part numbers the selected rows afresh, from 0.",
-            "Positions in a selected or shuffled copy are not row numbers in the whole data, and nor does a count say where rows stand. Check which numbers the later steps need.",
-        ),
-        (
-            "行番号ではなく部分の中の位置",
-            "印の部分では、選んだ行に 0 から番号を付け直しています。",
-            "抽出やシャッフルをしたあとの位置は、データ全体での行番号とは別物です。個数からも行の位置は分かりません。あとの処理に必要なのはどの番号か確認してください。",
-        ),
-    ),
-    Slip.JOINING: explanation(
-        (
-            "`+` to join arrays",
-            "`+` adds arrays element by element, and does not join them.",
-            "It puts one after the other only for plain lists. NumPy has functions of its own for joining arrays.",
-        ),
-        (
-            "配列の連結に `+` を使用",
-            "配列どうしの `+` は要素ごとの足し算で、連結ではありません。",
-            "`+` でつながるのはリストだけです。配列の連結には NumPy の関数を使います。",
-        ),
-    ),
-    Slip.PARTS: explanation(
-        (
-            "A tuple for one of its parts",
-            "the marked call returns a tuple, and later lines need only one part of it.",
-            "Read in its help what each part is, and take the one that you mean.",
-        ),
-        (
-            "タプルをそのまま使用",
-            "印の呼び出しはタプルを返しますが、あとの行に必要なのはその一部だけです。",
-            "それぞれが何かをヘルプで確かめ、必要なものを取り出してください。",
-        ),
-    ),
-    Slip.POSITION: explanation(
-        (
-            "A position for a value",
-            "the marked part is a position, where the thing at that position is needed.",
-            "The two agree only if the list happens to be 0, 1, 2 and so on.",
-        ),
-        (
-            "値ではなく位置",
-            "印の部分は位置ですが、必要なのはその位置にある値です。",
-            "両者が一致するのは、並びがたまたま 0, 1, 2, … のときだけです。",
-        ),
-    ),
-    Slip.LABEL: explanation(
-        (
-            "A label for a position",
-            "the marked part looks a row up by its label, not its position.",
-            "A pandas index need not be 0, 1, 2 and so on. Use one way of finding rows throughout.",
-        ),
-        (
-            "位置ではなくラベル",
-            "印の部分は、行を位置ではなくラベルで探しています。",
-            "pandas のインデックスは 0, 1, 2, … とは限りません。行の指定方法を統一してください。",
-        ),
-    ),
-    Slip.INTEGERS: explanation(
-        (
-            "An array of whole numbers",
-            "the marked array holds whole numbers only.",
-            "Whatever is stored in it loses its fraction, with no warning. Check its `dtype`, which may come from the array that it is modelled on.",
-        ),
-        (
-            "整数型の配列",
-            "印の配列には整数しか入りません。",
-            "代入した値の小数部分は、警告なしに切り捨てられます。`dtype` を確認してください。元にした配列の型を引き継ぐことがあります。",
-        ),
-    ),
     Slip.INDENTATION: explanation(
         (
             "Wrong indentation",
@@ -186,14 +66,14 @@ LOOP_SLIPS = {
     ),
     Slip.NOT_UPDATED: explanation(
         (
-            "A value is never updated",
-            "the marked value stays the same throughout the loop.",
-            "Every round uses its starting value. Think what one round must hand on to the next, such as the previous item or the best so far.",
+            "A value is not updated",
+            "the marked value is not kept up to date as the loop goes on.",
+            "Later rounds still use an old value. Think what one round must hand on to the next, such as the previous item or the best so far.",
         ),
         (
             "ループ内での更新漏れ",
-            "印の値が、ループの間ずっと変わりません。",
-            "どの回も初期値を使っています。直前の値やそれまでの最良値など、次の回に引き継ぐべきものは何かを考えてください。",
+            "ループが進んでも、印の値が更新されません。",
+            "あとの回でも古い値を使っています。直前の値やそれまでの最良値など、次の回に引き継ぐべきものは何かを考えてください。",
         ),
     ),
     Slip.NO_BREAK: explanation(
@@ -244,42 +124,6 @@ LOOP_SLIPS = {
             "ジェネレータなので最初のループで使い切られ、あとのループでは空になります。再び使うなら、中身を保存してください。",
         ),
     ),
-    Slip.RESHAPE: explanation(
-        (
-            "Reshaping does not turn a table",
-            "the marked call does not put the values where they are needed.",
-            "`reshape` keeps the values in reading order and only cuts them into new rows. It does not exchange rows and columns. Print a small table before and after.",
-        ),
-        (
-            "reshape による並びの誤り",
-            "印の呼び出しでは、値が必要な位置に並びません。",
-            "`reshape` は値の順序を保ったまま行を区切り直すだけで、行と列は入れ替えません。小さな表で前後を表示してみてください。",
-        ),
-    ),
-    Slip.CONTAINER: explanation(
-        (
-            "Right values, held in the wrong way",
-            "the marked part has the right values, but what holds them does not behave as later lines expect.",
-            "A pandas Series goes by label, not position, even after sorting; a list does no arithmetic; and a slice or a repeated list shares its contents. Check which you have, and how it is used next.",
-        ),
-        (
-            "値の入れ物の問題",
-            "印の部分の値は正しいものの、その入れ物があとの行の想定どおりに動きません。",
-            "pandas の Series は並べ替えたあとも位置ではなくラベルで探し、リストは要素ごとの計算をせず、スライスや繰り返したリストは中身を共有します。どれに当たるか、次にどう使っているかを確認してください。",
-        ),
-    ),
-    Slip.UNKNOWN: explanation(
-        (
-            "A choice made on the wrong values",
-            "the outcome turns on the marked part.",
-            "It decides what is picked. Say in words which quantity the task compares or ranks, and check that this is exactly that quantity.",
-        ),
-        (
-            "選択の基準の誤り",
-            "印の部分が結果を左右しています。",
-            "ここで何が選ばれるかが決まります。課題が比較や順位づけに使う量を言葉にして、それと一致しているか確認してください。",
-        ),
-    ),
     Slip.SHARED: explanation(
         (
             "Two names for one array",
@@ -290,6 +134,42 @@ LOOP_SLIPS = {
             "同じ配列の共有",
             "印の値はコピーされず、共有されています。",
             "配列やリストをその場で書き換えると、同じものを指すすべての変数が変わり、元の値が失われます。",
+        ),
+    ),
+    Slip.SHARED_LIST: explanation(
+        (
+            "One list in several places",
+            "the marked code makes one list, array or dictionary, and puts that same one in several places.",
+            "A change through one name or row shows in all the others. Check whether each needs its own.",
+        ),
+        (
+            "1 つのリストを共有",
+            "印のコードは、1 つのリスト、配列、辞書を複数の場所で共有しています。",
+            "1 つの名前や行から変更すると、ほかのすべてにも反映されます。別々に作る必要がないか確認してください。",
+        ),
+    ),
+    Slip.LEFTOVER: explanation(
+        (
+            "A value left over from a loop",
+            "the marked variable is used after the loop that sets it has ended.",
+            "Here it holds only what the last round of that loop left in it, as does everything else that each round sets. Check whether the last round is the one that you mean.",
+        ),
+        (
+            "ループの残りの値を使用",
+            "印の変数を、値を入れたループが終わったあとで使っています。",
+            "毎回代入するほかの変数と同じく、ここではそのループの最後の回の値しか入っていません。必要なのが最後の回の値かどうか確認してください。",
+        ),
+    ),
+    Slip.START: explanation(
+        (
+            "A wrong starting value",
+            "check the marked starting value.",
+            "The loop builds on it, so it takes part in the result. It must add nothing to a running total or product, and any real candidate must beat it as the best so far, even a negative or a very large one.",
+        ),
+        (
+            "初期値の誤り",
+            "印の初期値を確認してください。",
+            "ループはこの値から始まるので、初期値も結果に入ります。合計や積なら結果を変えない値、それまでの最良値なら、負の値や非常に大きな値も含めてどの候補にも負ける値である必要があります。",
         ),
     ),
 }

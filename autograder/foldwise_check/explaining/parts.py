@@ -144,12 +144,12 @@ ALL_ALIKE = explanation(
     (
         "One value throughout",
         "all the values in {it} are the same, and should not be.",
-        "Look for a sum or a mean that takes in too much, or a step that does not depend on the row or the round.",
+        "Look for a sum or a mean that takes in too much, a step that does not depend on the row or the round, or values that are never stored.",
     ),
     (
         "すべて同じ値",
         "{it}の値がすべて同じになっています。",
-        "合計や平均の範囲が広すぎないか、行や回によらない計算になっていないかを確認してください。",
+        "合計や平均の範囲が広すぎないか、行や回によらない計算になっていないか、値を保存できているかを確認してください。",
     ),
 )
 ONE_PART = explanation(

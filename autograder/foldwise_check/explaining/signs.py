@@ -9,25 +9,25 @@ SIGNS = {
     Sign.SORTED_ROWS: explanation(
         (
             "Rows assumed to be sorted",
-            "your function is right only when the rows are sorted by `{name}`.",
+            "your function is right once the rows are sorted by `{name}`, but not in the order given.",
             "Labels may first appear in any order, and their rows may be scattered. "
             "Look for a step that takes the groups in the order of their appearance, or that builds or reads values group by group and then lines them up with the rows as given.",
         ),
         (
             "行が整列済みだと仮定",
-            "行が `{name}` の順に並んでいるときだけ、正しい結果になります。",
+            "行を `{name}` の順に並べ替えると正しい結果になりますが、元の順序のままでは違います。",
             "ラベルが現れる順序は決まっておらず、同じラベルの行が隣り合うとも限りません。グループを出現順に扱っていないか、また、グループごとに作った値や読んだ値を、そのまま元の行の順と対応させていないか確認してください。",
         ),
     ),
     Sign.SORTED_FOLDS: explanation(
         (
             "Folds assumed to be blocks",
-            "your function is right only when `{name}` holds consecutive blocks of rows, in order.",
+            "your function is right once `{name}` holds consecutive blocks of rows in order, but not as it is given.",
             "A fold may hold any rows. Values that are collected fold by fold are not in the order of the rows, so use each fold's own row numbers.",
         ),
         (
             "フォールドが連続した行だと仮定",
-            "`{name}` が連続した行を順に区切ったものであるときだけ、正しい結果になります。",
+            "`{name}` が連続した行を順に区切ったものなら正しい結果になりますが、元のままでは違います。",
             "フォールドにはどの行でも入ります。フォールドごとに集めた値は行の順には並ばないので、各フォールドの行番号を使ってください。",
         ),
     ),
@@ -58,12 +58,12 @@ SIGNS = {
     Sign.PLAIN_INDEX: explanation(
         (
             "A label for a position",
-            "your function is right only when the index of `{name}` is 0, 1, 2 and so on.",
+            "your function is right once the index of `{name}` is 0, 1, 2 and so on, but not as it is given.",
             "pandas goes by label in `[]`, `.loc`, `.drop` and arithmetic, and by position in `.iloc`. Use one way of finding rows throughout.",
         ),
         (
             "位置ではなくラベル",
-            "`{name}` のインデックスが 0, 1, 2, … のときだけ、正しい結果になります。",
+            "`{name}` のインデックスが 0, 1, 2, … なら正しい結果になりますが、元のままでは違います。",
             "pandas の `[]`、`.loc`、`.drop` と演算はラベルで、`.iloc` は位置で行を探します。行の指定方法を統一してください。",
         ),
     ),
@@ -93,18 +93,7 @@ SIGNS = {
             "追加した内容が次の呼び出しにも残ります。関数の中で作ってください。",
         ),
     ),
-    Sign.SHARED_LIST: explanation(
-        (
-            "One list in several places",
-            "the marked code makes one list or dictionary, and puts that same one in several places.",
-            "A change through one name or row shows in all the others. Check whether each needs its own.",
-        ),
-        (
-            "1 つのリストを共有",
-            "印のコードは、1 つのリストや辞書を複数の場所で共有しています。",
-            "1 つの名前や行から変更すると、ほかのすべてにも反映されます。別々に作る必要がないか確認してください。",
-        ),
-    ),
+    Sign.SHARED_LIST: SLIPS[Slip.SHARED_LIST],
     Sign.SORTED_IN_PLACE: explanation(
         (
             "Sorted in place",
@@ -129,18 +118,7 @@ SIGNS = {
             "2 回目以降は、渡された値ではなく前の回の結果を使うことになります。各回でどちらが必要か確認してください。",
         ),
     ),
-    Sign.LEFTOVER: explanation(
-        (
-            "A value left over from a loop",
-            "`{name}` is used after the loop that sets it has ended.",
-            "Here it holds only what the last round of that loop left in it, as does everything else that each round sets. Check whether the last round is the one that you mean.",
-        ),
-        (
-            "ループの残りの値を使用",
-            "`{name}` を、値を入れたループが終わったあとで使っています。",
-            "毎回代入するほかの変数と同じく、ここではそのループの最後の回の値しか入っていません。必要なのが最後の回の値かどうか確認してください。",
-        ),
-    ),
+    Sign.LEFTOVER: SLIPS[Slip.LEFTOVER],
     Sign.UNEQUAL_ZIP: explanation(
         (
             "`zip` over unequal lengths",

@@ -7,6 +7,7 @@ words for such a slip say what to check, and do not say what is wrong.
 from foldwise_check.editing.edit import Slip
 from foldwise_check.explaining.library_slips import LIBRARY_SLIPS
 from foldwise_check.explaining.loop_slips import LOOP_SLIPS
+from foldwise_check.explaining.row_slips import ROW_SLIPS
 from foldwise_check.verdict import explanation
 
 SLIPS = {
@@ -160,12 +161,12 @@ SLIPS = {
         (
             "A wrong constant",
             "check the marked number.",
-            "Compare it with the task. If it is a starting value, ask what it must be for the first round to come out right.",
+            "Compare it with the task, and ask what it stands for.",
         ),
         (
             "定数の誤り",
             "印の数値を確認してください。",
-            "課題文と見比べてください。初期値であれば、最初の 1 回が正しく処理されるには何であるべきかを考えてください。",
+            "課題文と見比べ、何を表す数かを考えてください。",
         ),
     ),
     Slip.FIXED_NUMBER: explanation(
@@ -290,14 +291,14 @@ SLIPS = {
     ),
     Slip.MISSING_TERM: explanation(
         (
-            "A missing term",
-            "check whether the marked value lacks a term or a factor.",
-            "Something that your code already works out would supply it. Look for a part of the formula that you left out, or a shift or a scaling that is never undone.",
+            "A term missing or left in",
+            "check whether the marked value has a term or a factor too few or too many.",
+            "Something that your code already works out would mend it. Look for a part of the formula that you left out, or for something added, subtracted or scaled on the way that is never undone.",
         ),
         (
-            "項の欠落",
-            "印の値に、足りない項や係数がないか確認してください。",
-            "すでに計算している値で補えます。式の一部が抜けていないか、ずらしたり割ったりした分を戻し忘れていないか確認してください。",
+            "項の過不足",
+            "印の値に、項や係数の過不足がないか確認してください。",
+            "すでに計算している値で補えます。式の一部が抜けていないか、途中で足したり引いたり割ったりした分を戻し忘れていないか確認してください。",
         ),
     ),
     Slip.ROUNDING: explanation(
@@ -314,4 +315,5 @@ SLIPS = {
     ),
     **LIBRARY_SLIPS,
     **LOOP_SLIPS,
+    **ROW_SLIPS,
 }

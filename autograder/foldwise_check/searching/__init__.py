@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from foldwise_check.clues import Clue, Clues
-from foldwise_check.editing import rewrites
+from foldwise_check.editing import loops, rewrites
 from foldwise_check.editing.edit import Edit
 from foldwise_check.editing.edits import RULES, small_edits
 from foldwise_check.editing.program import Program
@@ -24,8 +24,8 @@ from foldwise_check.matching import (
 from foldwise_check.probe import probe, quiet
 from foldwise_check.readers import Reading
 from foldwise_check.searching.arrangements import helpful_arrangement
+from foldwise_check.searching.departures import departures
 from foldwise_check.searching.habits import habits
-from foldwise_check.searching.milestones import departures
 from foldwise_check.searching.proof import proven_slip, without_labels
 from foldwise_check.searching.repairs import Search
 from foldwise_check.searching.trials import Trials
@@ -82,7 +82,9 @@ def _clues(trials: Trials) -> Clues:
     key, program = trials.key, trials.program
     if not program.is_safe:
         return Clues()
+    effort = trials.effort
     watch, readings = trials.watched()
+    trials.effort = effort  # long cases must not use it up before the search begins
     failing, _ = nearest_right_run(key, readings)
     if failing == key.visible:  # the fault lies in something that the copy lacks, such as a decorator
         return Clues()
@@ -95,7 +97,7 @@ def _clues(trials: Trials) -> Clues:
     )
     is_named = only_mistake(key, readings) is not None
     if len(readings) == key.visible and not is_named:
-        clues = replace(clues, steps=[program.place(node) for node in departures(key, program, failing)])
+        clues = replace(clues, steps=[program.place(node) for node in departures(key, program, readings)])
     return _searched(trials, watch, failing, clues, is_named) if evidence(key) >= BITS_TO_LOCATE else clues
 
 
@@ -114,7 +116,7 @@ def _searched(trials: Trials, watch: Watch, failing: int, clues: Clues, is_named
     search = Search(trials, failing)
     candidates = [
         *without_labels(program, watch, failing),
-        *small_edits(program, watch, [*rewrites.RULES, *RULES]),
+        *small_edits(program, watch, [*rewrites.RULES, *loops.RULES, *RULES]),
     ]
     # Of edits that are equally common, those on the lines where the values go astray come first.
     astray = {place.number for place in clues.steps}
@@ -125,7 +127,9 @@ def _searched(trials: Trials, watch: Watch, failing: int, clues: Clues, is_named
     edits = tuple(rivals[:1]) or edits
 
     def as_clue(edit: Edit, made_with: tuple[Edit, ...] = ()) -> Clue:
-        slip = proven_slip(trials, edit, [other for other in made_with if other is not edit])
+        slip = proven_slip(
+            trials, watch.values[failing], edit, [other for other in made_with if other is not edit]
+        )
         return Clue(slip, [program.place(node) for node in edit.nodes])
 
     return replace(

@@ -1,32 +1,66 @@
 """What an edit that makes the cases pass proves about the fault. It may have helped by accident."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from foldwise_check.editing.edit import Edit, Slip, called
+from foldwise_check.editing.edit import Edit, Slip, called, is_ranking
 from foldwise_check.editing.program import Program, Splice, bindings
 from foldwise_check.editing.watching import Watch
 from foldwise_check.searching.trials import Trials
 
 # Each of these puts a value through a step that also makes a new array of it.
 STEPS = {Slip.SIGN, Slip.POWER, Slip.ABSOLUTE, Slip.LOGARITHM, Slip.SUMMARY, Slip.SCALE, Slip.SHAPE}
-CHOOSING = {"argsort", "argmin", "argmax", "argpartition", "idxmin", "idxmax"}
 
 
-def proven_slip(trials: Trials, edit: Edit, others: list[Edit]) -> Slip:
-    """The edit's own kind, unless there is reason to doubt it. `others` are the edits made with it."""
-    program = trials.program
-    if edit.slip in STEPS:
-        copies = [splice for node in edit.nodes for splice in _as_array(program, node)]
-        text = program.edited([*copies, *(splice for other in others for splice in other.splices)])
-        if text and trials.follow(text, trials.key.right_readings)[0]:
-            return Slip.CONTAINER
+def proven_slip(trials: Trials, values: dict[str, Any], edit: Edit, others: list[Edit]) -> Slip:
+    """The edit's own kind, unless a control shows that it helped for another reason.
+
+    `values` holds the answer's variables, and `others` the edits that were made with this one.
+    """
+    program, node = trials.program, edit.nodes[0]
+
+    def passes(control: Callable[[Any], Iterable[Splice]]) -> bool:
+        splices = [splice for part in edit.nodes for splice in control(part)]
+        text = program.edited([*splices, *(splice for other in others for splice in other.splices)])
+        return bool(text and trials.follow(text, trials.key.right_readings)[0])
+
+    if edit.slip in STEPS | {Slip.REPEATS, Slip.DROPPED} and passes(partial(_through, "array", program)):
+        return Slip.CONTAINER
+    if edit.slip is Slip.REPEATS and passes(partial(_through, "sort", program)):
+        return Slip.ORDER
+    # Working out of place also lets the type and the shape change.
+    if (
+        edit.slip is Slip.SHARED
+        and isinstance(node, ast.AugAssign)
+        and not passes(partial(_copying, program))
+    ):
+        return Slip.CONTAINER
+    if edit.slip is Slip.NEGATIVE_INDEX and _inverts_a_mask(node, values):
+        return Slip.ROWS
     # Many different formulas lead to the same choice.
-    if edit.slip in STEPS | {Slip.ORDER_OF_STEPS} and only_chooses(program, edit.nodes[0]):
+    if edit.slip in STEPS | {Slip.ORDER_OF_STEPS} and _only_chooses(program, node):
         return Slip.UNKNOWN
     return edit.slip
+
+
+def _copying(program: Program, line: ast.AugAssign) -> list[Splice]:
+    """Make the same change in place, but to a copy."""
+    start, name = program.span(line)[0], program.source(line.target)
+    return [Splice(start, start, f"{name} = {name}.copy() if hasattr({name}, 'copy') else {name}; ")]
+
+
+def _inverts_a_mask(node: ast.AST, values: dict[str, Any]) -> bool:
+    """`~` does drop the rows of a mask."""
+    inverted = (part.operand for part in ast.walk(node) if isinstance(part, ast.UnaryOp))
+    return any(
+        isinstance(part, ast.Compare) or np.asarray(values.get(getattr(part, "id", ""))).dtype == bool
+        for part in inverted
+    )
 
 
 def without_labels(program: Program, watch: Watch, failing: int) -> Iterator[Edit]:
@@ -39,9 +73,9 @@ def without_labels(program: Program, watch: Watch, failing: int) -> Iterator[Edi
     for node in ast.walk(program.tree):
         match node:
             case ast.Assign([ast.Name(name)], value) if name in series:
-                yield Edit(Slip.CONTAINER, 2, (value,), _as_array(program, value))
+                yield Edit(Slip.CONTAINER, 2, (value,), _through("array", program, value))
             case ast.BinOp(left, _, right) if has_labels(left) and has_labels(right):
-                yield Edit(Slip.ALIGNED, 1, (node,), _as_array(program, right))
+                yield Edit(Slip.ALIGNED, 1, (node,), _through("array", program, right))
 
 
 def drops_a_variable(program: Program, text: str) -> bool:
@@ -53,14 +87,14 @@ def drops_a_variable(program: Program, text: str) -> bool:
     return bool((read(program.tree) - read(ast.parse(text))) & dict(bindings(program.tree)).keys())
 
 
-def _as_array(program: Program, node: ast.AST) -> tuple[Splice, Splice]:
+def _through(function: str, program: Program, node: ast.AST) -> tuple[Splice, Splice]:
     start, end = program.span(node)
-    return Splice(start, start, "_np.array("), Splice(end, end, ")")
+    return Splice(start, start, f"_np.{function}("), Splice(end, end, ")")
 
 
-def only_chooses(program: Program, node: ast.AST) -> bool:
+def _only_chooses(program: Program, node: ast.AST) -> bool:
     """Whether the node is part of a comparison or a ranking."""
     parent = program.parents[node]
-    if isinstance(parent, ast.Compare) or called(parent) in CHOOSING:
+    if isinstance(parent, ast.Compare) or is_ranking(parent):
         return True
-    return isinstance(parent, ast.expr) and only_chooses(program, parent)
+    return isinstance(parent, ast.expr) and _only_chooses(program, parent)

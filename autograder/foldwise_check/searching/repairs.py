@@ -7,23 +7,20 @@ from itertools import chain, combinations
 import numpy as np
 
 from foldwise_check.editing.edit import GENERAL, Edit, Slip
-from foldwise_check.matching import agree_once, agreeing, as_floats, has_fractions, only_mistake, same
+from foldwise_check.matching import agree_once, agreeing, as_floats, only_mistake, same
 from foldwise_check.readers import Reading
-from foldwise_check.searching.milestones import reached
-from foldwise_check.searching.proof import drops_a_variable, only_chooses
+from foldwise_check.searching.proof import drops_a_variable
 from foldwise_check.searching.trials import Trials
 
 COMMON = 3  # the rarity up to which edits are also tried in pairs
 LEADS = 4  # how many edits that come closer to the right result are followed up
 CLEAR_GAIN = 0.35  # in closeness, as when one of two results becomes right
 MOST_BLIND = 45  # how many others are paired with each other
-OVERDRAFT = 30_000  # steps beyond the effort, in which what was already found may be put to use
 EFFORT_FOR_RIVALS = 8_000  # steps spent on other ways to mend an answer, once one is found
 MOST_RIVALS = 3
-# Most kinds of edit can turn one wrong answer into another by accident, as can any that shortens the
-# text. Only these count as progress when they leave a declared mistake.
-PLAIN_SLIPS = {Slip.CARET, Slip.OPERATOR, Slip.BRACKETS, Slip.NEGATIVE_INDEX, Slip.OUTSIDE_VARIABLE}
-PLAIN_SLIPS |= {Slip.EARLY_RETURN, Slip.INTEGERS, Slip.DISCARDED, Slip.SHARED, Slip.USED_UP}
+# An edit that changes the formula can turn one wrong answer into any other. These only let the code do
+# what it says, so a declared mistake that is left after one of them is the student's own.
+FAITHFUL = {Slip.CARET, Slip.EARLY_RETURN, Slip.INTEGERS, Slip.SHARED_LIST, Slip.USED_UP}
 
 
 @dataclass(frozen=True)
@@ -83,12 +80,6 @@ class Search:
         ours, theirs = ([self.trials.program.span(node) for node in each.nodes] for each in (edit, other))
         return any(start < stop and begin < end for start, end in ours for begin, stop in theirs)
 
-    def _keeps_what_is_right(self, text: str) -> bool:
-        """An edit that changes values which a right answer has too may have spoilt a right step."""
-        program = self.trials.program
-        before, after = (reached(self.key, program, each, self.failing) for each in (program.text, text))
-        return before <= after
-
     def _first_right(self, candidates: Iterator[tuple[Edit, ...]]) -> tuple[Edit, ...]:
         for edits in candidates:
             if not self.trials.has_time():
@@ -124,22 +115,11 @@ class Search:
         return [pair for pairs in alike.values() for pair in pairs[:most]]
 
     def _named_after_one(self) -> tuple[tuple[Edit, ...], str] | None:
-        key = self.key
-        # Any edit that spoils a choice can leave a plainer one, such as a declared mistake's.
-        if not any(map(has_fractions, key.right_readings[0][self.failing].facts.values())):
-            return None
-        whole = [form for m in key.mistakes if not m.by for form in key.mistaken_readings[m.id]]
         for edit, outcome in self.running:
-            forms = [
-                f for f in whole if outcome.reading and agree_once(key, outcome.reading, f[self.failing])
-            ]
-            is_plain = edit.slip in PLAIN_SLIPS and not only_chooses(self.trials.program, edit.nodes[0])
-            if not is_plain or not forms or not self.trials.has_time(OVERDRAFT):
-                continue
-            text = self.trials.program.edited(edit.splices) or ""
-            if len(text) >= len(self.trials.program.text) and self.trials.follow(text, forms)[0]:
-                readings = [reading for reading in self.trials.readings(text, range(key.visible)) if reading]
-                if (mistake := only_mistake(key, readings)) and self._keeps_what_is_right(text):
+            if edit.slip in FAITHFUL and _fingerprint(outcome) != _fingerprint(self.original):
+                text = self.trials.program.edited(edit.splices) or ""
+                readings = list(filter(None, self.trials.readings(text, range(self.key.visible))))
+                if (mistake := only_mistake(self.key, readings)) and not mistake.by:
                     return (edit,), mistake.id
         return None
 

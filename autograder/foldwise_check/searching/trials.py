@@ -37,8 +37,8 @@ class Trials:
         # NumPy's solvers print, and may hang where nothing can stop them, when given NaN or infinity.
         self.on_bad_number: Literal["raise", "ignore"] = "raise"
 
-    def has_time(self, overdraft: int = 0) -> bool:
-        return self.effort + overdraft > 0 and time.thread_time() < self.deadline
+    def has_time(self) -> bool:
+        return self.effort > 0 and time.thread_time() < self.deadline
 
     def watched(self) -> tuple[Watch, list[Reading]]:
         """Run the unedited text, as far as the first case that it cannot answer. This also times it."""

@@ -1,0 +1,100 @@
+"""Habits of Python, NumPy, pandas and SciPy that an edit undoes, and so proves."""
+
+import pytest
+
+from foldwise_check.editing.edit import Slip
+from foldwise_check.explaining.slips import SLIPS
+from tests.check.test_explaining import marked, told
+
+FROM_ZERO = """
+def pointwise_lppd(log_lik):
+    total = np.zeros(log_lik.shape[1])
+    for row in log_lik:
+        total = np.logaddexp(total, row)
+    return total - np.log(len(log_lik))
+"""
+BEST_SO_FAR = """
+def tuned_profit(y, p, y_test, p_test, thresholds, gain):
+    winner, best = thresholds[0], 0
+    for t in thresholds:
+        if (profit := (gain * y - 1) @ (p > t)) > best:
+            winner, best = t, profit
+    return winner, (gain * y_test - 1) @ (p_test > winner)
+"""
+COVARIANCE = """
+def leverages(X):
+    C = X - X.mean(0)
+    return (1 + np.sum(C @ np.linalg.inv(np.atleast_2d(np.cov(X.T))) * C, axis=1)) / len(X)
+"""
+FANCY = """
+def mean_group_loss(losses, groups):
+    _, where, counts = np.unique(groups, return_inverse=True, return_counts=True)
+    sums = np.zeros(len(counts))
+    sums[where] += losses
+    return np.mean(sums / counts)
+"""
+MODULO = """
+def folds_by_subject(subjects, n_folds, rng):
+    folds = [[] for _ in range(n_folds)]
+    for label in rng.permutation(np.unique(subjects)):
+        folds[label % n_folds].extend(np.flatnonzero(subjects == label))
+    return folds
+"""
+WITHIN_CLASS = """
+def stratified_folds(y, n_folds, rng):
+    folds = [[] for _ in range(n_folds)]
+    for c in (0, 1):
+        rows = np.flatnonzero(y == c)
+        for i, row in enumerate(rng.permutation(len(rows))):
+            folds[i % n_folds].append(row)
+    return folds
+"""
+ONE_FOLD = """
+def make_folds(n, n_folds, rng=None):
+    folds = [[]] * n_folds
+    for i, row in enumerate(range(n) if rng is None else rng.permutation(n)):
+        folds[i % n_folds].append(row)
+    return folds
+"""
+LAST_GROUP = """
+def conformal_quantile(scores, coverage):
+    rank = int(np.ceil((len(scores) + 1) * coverage))
+    for k in range(len(scores)):
+        scores = np.sort(scores)
+    return np.inf if rank > len(scores) else scores[k - 1]
+"""
+UNIQUE = (
+    "def rolling_half_widths(s, w, k):\n    return [np.unique(s[t - w : t])[k - 1] for t in range(w, len(s))]"
+)
+LOC = "def log_model_density(y, mu, sd):\n    return stats.lognorm(s=sd, loc=mu).logpdf(y)"
+NO_BRACKETS = """
+def coverage_by_group(y, low, high, groups):
+    inside = y >= low & y <= high
+    return [inside[groups == g].mean() for g in np.unique(groups)]
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "slip", "pieces"),
+    [
+        (FROM_ZERO, Slip.START, ["np.zeros(log_lik.shape[1])"]),
+        (BEST_SO_FAR, Slip.START, ["best", "0"]),
+        (COVARIANCE, Slip.DIVISOR, ["np.cov(X.T)"]),
+        (FANCY, Slip.ADDED_ONCE, ["sums[where] += losses"]),
+        (MODULO, Slip.ITEM, ["label"]),
+        (WITHIN_CLASS, Slip.SUBSET, ["len(rows)"]),
+        (ONE_FOLD, Slip.SHARED_LIST, ["[[]] * n_folds"]),
+        (LAST_GROUP, Slip.LEFTOVER, ["k"]),
+        (UNIQUE, Slip.DROPPED, ["np.unique(s[t - w : t])"]),
+        (LOC, Slip.PARAMETER, ["stats.lognorm(s=sd, loc=mu)"]),
+        (NO_BRACKETS, Slip.BRACKETS, ["y >= low & y <= high"]),
+    ],
+)
+def test_a_habit_is_marked_and_named(source, slip, pieces):
+    verdict, card = told(source)
+    assert verdict.cause == SLIPS[slip].name and marked(card) == pieces
+
+
+def test_the_cause_of_a_declared_symptom_is_marked():
+    verdict, card = told(ONE_FOLD, declared=True)
+    assert verdict.mistake == "folds_overlap" and marked(card) == ["[[]] * n_folds"]
