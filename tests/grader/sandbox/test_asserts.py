@@ -295,3 +295,10 @@ def test_where_there_is_no_fork_a_worker_is_used_again_unless_its_libraries_may_
 def test_a_limit_must_be_a_positive_number(value):
     with pytest.raises(FoldwiseError, match=f"seconds.*{value}"):
         Limits(seconds=value)
+
+
+def test_a_test_can_await_a_task_that_a_cell_began():
+    begun = "import asyncio\ntask = asyncio.ensure_future(asyncio.sleep(0.02, 5))\nawait asyncio.sleep(0)"
+    notebook = [answer(begun), graded("task", "assert await task == 5")]
+    with Runner(plain_master(notebook), confined=CONFINED) as runner:
+        assert scores(runner.grade(submission(notebook))) == {"task": 1}

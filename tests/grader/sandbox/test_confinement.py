@@ -155,6 +155,7 @@ def test_honest_work_is_not_hindered(runners):
         "import shutil, tempfile; shutil.copy2('auto.csv', tempfile.mkdtemp()); shutil.copytree('.', '../tmp/all')",
         "import sqlite3; db = sqlite3.connect('a.db'); db.execute('create table t (a)'); db.commit()",
         "import multiprocessing as m\nwith m.Pool(2) as pool: assert pool.map(abs, [-1]) == [1]",
+        "with m.get_context('spawn').Pool(1) as pool: assert pool.map(abs, [-1]) == [1]",
         "from concurrent.futures import ThreadPoolExecutor as T; assert list(T(2).map(abs, [-1])) == [1]",
         "import joblib; assert joblib.Parallel(2)([joblib.delayed(abs)(-1)]) == [1]",
         "subprocess.run('python -c \"import foldwise\" && ls -l | sort | wc', shell=True, check=True)",

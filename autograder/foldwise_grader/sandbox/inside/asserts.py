@@ -1,13 +1,14 @@
 """Running a plain assert cell, past IPython, whose hooks a student's cell can change."""
 
 import ast
-import asyncio
 import builtins
 import contextlib
 import inspect
 import linecache
 from collections.abc import Callable, Iterator
 from typing import Any
+
+from IPython.core.async_helpers import get_asyncio_loop
 
 from .guard import MISSING, Guard
 from .shell import Hook, Shell, rich_output
@@ -85,7 +86,7 @@ def _evaluate(source: str, namespace: dict[str, Any], aliased: set[str], may_run
             code = compile(ast.Module([statement], []), TEST_FILE, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         value = eval(code, namespace)
         if code.co_flags & inspect.CO_COROUTINE:
-            value = asyncio.run(value)
+            value = get_asyncio_loop().run_until_complete(value)  # the cells' own, with their tasks
     return value
 
 

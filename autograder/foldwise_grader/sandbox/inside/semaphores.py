@@ -27,6 +27,7 @@ def use_unnamed_semaphores() -> None:
     module.SemLock = unnamed
     arena: Any = multiprocessing.heap.Arena
     arena._dir_candidates = []
-    # The default for a student's pool, unless they choose. From Python 3.14 it would be one that needs sockets.
-    default: Any = multiprocessing.context._default_context
-    default._default_context = multiprocessing.get_context("fork")
+    # So every way of starting a process forks. The others could not inherit a semaphore, or need sockets.
+    contexts, fork = vars(multiprocessing.context), multiprocessing.get_context("fork")
+    contexts["_concrete_contexts"].update(spawn=fork, forkserver=fork)
+    contexts["_default_context"]._default_context = fork
