@@ -1,20 +1,19 @@
 """Choosing, among a submission's files, the notebook to grade for each master."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
-
-from rapidfuzz.fuzz import partial_ratio
+from typing import NamedTuple
 
 from foldwise_check.text import Text
 from foldwise_grader.cells import grade_id_of
 from foldwise_grader.files import OTHER_ARCHIVES
 from foldwise_grader.repair import set_aside
-from foldwise_grader.repair.files import Files, named_as_notebook, shown
-from foldwise_grader.repair.notebook_file import UNOPENED, lesson_of, read_notebook
+from foldwise_grader.repair.files import Files, is_checkpoint, named_as_notebook
+from foldwise_grader.repair.notebook_file import lesson_of, read_notebook
 from foldwise_grader.repair.outline import form, outline
 from foldwise_grader.repair.rebuilding import rebuild
 from foldwise_grader.repair.recognition import recognise
+from foldwise_grader.spelling import letters
 from foldwise_grader.stages import UNPACK_IT, Absent, MasterNotebook, Origin, Refused, Repaired, SetAside
 
 EXPORTS = (".html", ".htm", ".pdf", ".py", ".docx", ".zip", *OTHER_ARCHIVES)
@@ -59,141 +58,114 @@ BESIDE_UNREADABLE = Text(
 )
 
 
-@dataclass(eq=False)
-class _Candidate:
+class _Candidate(NamedTuple):
     path: Path
-    shown: str
-    work: Repaired
+    master: MasterNotebook
     certain: bool  # that it is this master's notebook
+    work: Repaired
 
-    @property
-    def answers(self) -> set[tuple[str, str]]:
-        return {(name, form(text)) for name, text in self.work.answers.items()}
+    def rank(self) -> tuple[int, ...]:
+        count, is_named = len(self.work.answers), self.path.stem == self.master.name
+        return count > 0, not is_checkpoint(self.path), self.certain, count, is_named, -len(self.path.parts)
 
-    def written(self) -> list[str]:
+    def written(self) -> Iterator[str]:
         """All that the student wrote, in order."""
-        return [
-            form(cell.source)
-            for cell in self.work.notebook.cells
-            if cell.metadata.foldwise.origin == Origin.STUDENT or grade_id_of(cell) in self.work.answers
-        ]
+        for cell in self.work.notebook.cells:
+            if cell.metadata.foldwise.origin == Origin.STUDENT or grade_id_of(cell) in self.work.answers:
+                yield form(cell.source)
 
-    def includes(self, other: "_Candidate") -> bool:
-        remaining = iter(self.written())
-        return all(text in remaining for text in other.written())
+    def adds_to(self, chosen: "_Candidate") -> bool:
+        """Whether it has work that the other lacks. A checkpoint may be older, so only more answers count."""
+        if is_checkpoint(self.path):
+            return bool(self.work.answers.keys() - chosen.work.answers.keys())
+        remaining = chosen.written()
+        return self.certain >= chosen.certain and not all(text in remaining for text in self.written())
 
 
 def repair(folder: Path, masters: list[MasterNotebook]) -> dict[str, Repaired | Refused]:
     """Each master's notebook, rebuilt; or why it cannot be graded, which is `Absent` if there is none."""
     try:
-        files = Files(folder)
+        pile = _Pile(Files(folder), masters)
     except Refused as refusal:
         return {master.name: refusal for master in masters}
-    except OSError as error:
-        cause = UNOPENED.fill(name=shown(Path(error.filename or folder), folder), reason=error.strerror)
-        return {master.name: Refused(cause) for master in masters}
-    pile = _Pile(files, masters)
     return {master.name: pile.outcome(master) for master in masters}
 
 
 class _Pile:
-    """A submission's notebooks, sorted by master."""
+    """A submission's notebooks, each with the master that it belongs to."""
 
     def __init__(self, files: Files, masters: list[MasterNotebook]) -> None:
-        self.files, self.folder, self.masters = files, files.folder, masters
-        self.candidates: dict[MasterNotebook, list[_Candidate]] = defaultdict(list)
-        self.checkpoints: dict[MasterNotebook, list[_Candidate]] = defaultdict(list)
+        self.files, self.masters = files, masters
+        self.candidates: list[_Candidate] = []
         self.unreadable: dict[Path, Refused] = {}
         self.strangers: dict[Path, str | None] = {}  # with the lesson that each names
         for path in files.notebooks + files.checkpoints:
-            is_loose = path in files.notebooks
             try:
                 notebook = read_notebook(path)
             except Refused as refusal:
-                if is_loose and (named_as_notebook(path) or len(files.notebooks) == 1):
+                if path in files.notebooks and (named_as_notebook(path) or len(files.notebooks) == 1):
                     self.unreadable[path] = refusal
                 continue
-            if found := recognise(notebook, path, masters):
-                master, certain = found
-                candidate = _Candidate(path, shown(path, self.folder), rebuild(notebook, master), certain)
-                (self.candidates if is_loose else self.checkpoints)[master].append(candidate)
-            elif is_loose:
+            found = recognise(notebook, path, masters)
+            if found and ((work := rebuild(notebook, found[0])).answers or path in files.notebooks):
+                self.candidates.append(_Candidate(path, *found, work))
+            elif path in files.notebooks:
                 self.strangers[path] = lesson_of(notebook)
 
     def outcome(self, master: MasterNotebook) -> Repaired | Refused:
-        unreadable = [refusal for path, refusal in self.unreadable.items() if self._meant_for(path, master)]
-        saved = [] if self._is_answered(master) else [c for c in self.checkpoints[master] if c.answers]
-        if unreadable and not saved and not self._is_answered(master):
+        """The fullest notebook, with all that is set aside for it."""
+        ranked = sorted((c for c in self.candidates if c.master is master), key=_Candidate.rank, reverse=True)
+        unreadable = [why for path, why in self.unreadable.items() if self._may_be(path, master)]
+        if unreadable and not any(candidate.work.answers for candidate in ranked):
             return unreadable[0]
-        if not (saved or self.candidates[master]):
+        if not ranked:
             return self._why_none(master)
-        chosen = _choose(saved or self.candidates[master], master)
-        work, file = chosen.work, chosen.shown
-        if saved:
+        (path, _, certain, work), shown = ranked[0], self.files.shown
+        file, reasons = shown(path), []
+        if is_checkpoint(path):
             work.doubts.append(CHECKPOINT.fill(file=file))
-        if chosen.path != self.folder / f"{master.name}.ipynb":
+        if file != f"{master.name}.ipynb":
             work.repairs.insert(0, RENAMED.fill(file=file, name=master.name))
-        beside = self.files.seen_from(chosen.path.parents[1 if saved else 0])
-        work.own_files = {name: path for name, path in beside.items() if name not in master.support_files}
-
-        given = {path.name for other in self.masters for path in other.support_files.values()}
-        archives = [
-            p for p in self.files.others if p.name not in given and self.files.may_hold_another_notebook(p)
-        ]
-        fuller = [c for c in self.checkpoints[master] if c.work.answers.keys() - work.answers.keys()]
-        reasons = [SEVERAL.fill(file=file, other=other.shown) for other in fuller[:1]]
-        reasons += [
-            ZIPPED.fill(file=file, other=shown(p, self.folder), advice=UNPACK_IT) for p in archives[:3]
-        ]
+        by_hand = {slot.grade_id for slot in outline(master) if slot.by_hand}
+        for other in [other for other in ranked[1:] if other.adds_to(ranked[0])][:3]:
+            unseen = {
+                n for n, text in other.work.answers.items() if form(text) != form(work.answers.get(n, ""))
+            }
+            # Whatever the points, the marker would see only one of two written answers.
+            found = work.doubts if unseen & by_hand and not is_checkpoint(other.path) else reasons
+            found.append(SEVERAL.fill(file=file, other=shown(other.path)))
+        if not certain:
+            reasons.append(UNLIKE.fill(file=file, name=master.name))
+        given = {given.name for each in self.masters for given in each.support_files.values()}
+        archives = [p for p in self.files.others if p.name not in given and self.files.may_hold_notebook(p)]
+        reasons += [ZIPPED.fill(file=file, other=shown(p), advice=UNPACK_IT) for p in archives[:3]]
         reasons += [BESIDE_UNREADABLE.fill(file=file, cause=refusal.cause) for refusal in unreadable[:1]]
+
+        beside = self.files.seen_from(path.parents[1 if is_checkpoint(path) else 0])
+        work.own_files = {name: path for name, path in beside.items() if name not in master.support_files}
         notes = [path for path, lesson in self.strangers.items() if not lesson]
         work.set_aside += [*map(SetAside, reasons), *set_aside.in_files(work, master, beside, notes)]
         return work
 
-    def _is_answered(self, master: MasterNotebook) -> bool:
-        return any(candidate.work.answers for candidate in self.candidates[master])
-
-    def _meant_for(self, path: Path, master: MasterNotebook) -> bool:
-        """An unreadable file has only its name to go by. Failing that, it may be any notebook that is lacking."""
-        scores = {other.name: partial_ratio(other.name.lower(), path.name.lower()) for other in self.masters}
-        if max(scores.values()) < 90:
-            return len(self.masters) == 1 or not self._is_answered(master)
-        return master.name == max(scores, key=lambda name: (scores[name], len(name)))
+    def _may_be(self, path: Path, master: MasterNotebook) -> bool:
+        """An unreadable file has only its name to go by. If that is no master's, it may be any of them."""
+        named = [other for other in self.masters if letters(other.name) in letters(path.name)]
+        return master is max(named, key=lambda other: len(other.name), default=master)
 
     def _why_none(self, master: MasterNotebook) -> Refused:
-        name = master.name
+        name, shown, alone = master.name, self.files.shown, not self.candidates
         for path, lesson in self.strangers.items():
             cause = OTHER_LESSON if lesson else UNRELATED
-            return Refused(cause.fill(file=shown(path, self.folder), lesson=(lesson or "")[:80], name=name))
-        alone = not any(self.candidates.values())
+            return Refused(cause.fill(file=shown(path), lesson=(lesson or "")[:80], name=name))
         for path in self.files.links:
             if alone or named_as_notebook(path):
-                return Refused(LINK.fill(file=shown(path, self.folder)))
+                return Refused(LINK.fill(file=shown(path)))
         instead = [
-            f"`{shown(path, self.folder)}`"
-            for relative, path in self.files.seen_from(self.folder).items()
-            if relative not in master.support_files
+            f"`{shown(path)}`"
+            for path in self.files.others
+            if shown(path) not in master.support_files
             if alone or (name in path.name and path.suffix.lower() in EXPORTS)
         ]
         if instead:
             return Refused(ONLY.fill(name=name, files=", ".join(instead[:3])))
         return Absent(NOTHING.fill(name=name))
-
-
-def _choose(candidates: list[_Candidate], master: MasterNotebook) -> _Candidate:
-    """The fullest notebook. Another is set aside unless all of its work is in that one too, in the same order."""
-    if any(candidate.certain and candidate.answers for candidate in candidates):
-        candidates = [candidate for candidate in candidates if candidate.certain]
-    chosen = max(
-        candidates, key=lambda c: (len(c.answers), c.certain, c.path.stem == master.name, -len(c.path.parts))
-    )
-    by_hand = {slot.grade_id for slot in outline(master) if slot.by_hand}
-    for other in [other for other in candidates if other is not chosen and not chosen.includes(other)][:3]:
-        reason = SEVERAL.fill(file=chosen.shown, other=other.shown)
-        if any(name in by_hand for name, _ in other.answers - chosen.answers):
-            chosen.work.doubts.append(reason)  # the marker would see only one of two answers
-        else:
-            chosen.work.set_aside.append(SetAside(reason))
-    if not chosen.certain:
-        chosen.work.set_aside.append(SetAside(UNLIKE.fill(file=chosen.shown, name=master.name)))
-    return chosen

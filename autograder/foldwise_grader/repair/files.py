@@ -10,30 +10,33 @@ from pathlib import Path
 
 from foldwise_grader.files import CHECKPOINTS, OTHER_ARCHIVES, is_litter
 from foldwise_grader.repair import limits
+from foldwise_grader.repair.notebook_file import UNOPENED
 from foldwise_grader.spelling import storable
+from foldwise_grader.stages import Refused
 
 
 class Files:
-    """Raises `Refused` if the folder is past a limit."""
+    """Raises `Refused` if the folder cannot be read or is past a limit."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.notebooks: list[Path] = []  # and whatever looks like one
-        self.checkpoints: list[Path] = []
-        self.others: list[Path] = []
-        self.links: list[Path] = []  # never followed: one may lead to the solutions
-        for path in _walk(folder, 0, count(1)) if folder.is_dir() else ():
-            if path.is_symlink():
-                self.links.append(path)
-            elif not path.is_file() or path == folder / "timestamp.txt":
-                continue
-            elif path.parent.name != CHECKPOINTS:
-                is_notebook = named_as_notebook(path) or _starts_as_notebook(path)
-                (self.notebooks if is_notebook else self.others).append(path)
-            elif named_as_notebook(path):
-                self.checkpoints.append(path)
+        try:
+            paths = list(_walk(folder, 0, count(1)) if folder.is_dir() else ())
+            self.links = [path for path in paths if path.is_symlink()]  # one may lead to the solutions
+            paths = [p for p in paths if p.is_file() and not p.is_symlink() and p != folder / "timestamp.txt"]
+            self.checkpoints = [path for path in paths if is_checkpoint(path) and named_as_notebook(path)]
+            loose = [path for path in paths if not is_checkpoint(path)]
+            self.notebooks = [path for path in loose if named_as_notebook(path) or _starts_as_notebook(path)]
+        except OSError as error:
+            name = self.shown(Path(error.filename or folder))
+            raise Refused(UNOPENED.fill(name=name, reason=error.strerror)) from error
         limits.NOTEBOOKS.check(max(len(self.notebooks), len(self.checkpoints)))
         limits.ALL_NOTEBOOK_BYTES.check(sum(p.stat().st_size for p in self.notebooks + self.checkpoints))
+        self.others = [path for path in loose if path not in self.notebooks]
+
+    def shown(self, path: Path) -> str:
+        """A name from an archive may be in no known encoding, and must still fit into a message."""
+        return storable(path.relative_to(self.folder).as_posix())
 
     def seen_from(self, home: Path) -> dict[str, Path]:
         """The other files, named as a notebook in `home` sees them. Those in `home` win."""
@@ -41,7 +44,7 @@ class Files:
         named = {path.relative_to(self.folder).as_posix(): path for path in outside}
         return named | {p.relative_to(home).as_posix(): p for p in self.others if p.is_relative_to(home)}
 
-    def may_hold_another_notebook(self, path: Path) -> bool:
+    def may_hold_notebook(self, path: Path) -> bool:
         """Whether it is an archive, and not known to hold only the loose notebooks. Nothing is unpacked."""
         if path.suffix.lower() != ".zip":
             return path.name.lower().endswith(OTHER_ARCHIVES)
@@ -61,9 +64,8 @@ class Files:
         return {zlib.crc32(path.read_bytes()) for path in self.notebooks if os.access(path, os.R_OK)}
 
 
-def shown(path: Path, folder: Path) -> str:
-    """A name from an archive may be in no known encoding, and must still fit into a message."""
-    return storable(path.relative_to(folder).as_posix())
+def is_checkpoint(path: Path) -> bool:
+    return path.parent.name == CHECKPOINTS
 
 
 def named_as_notebook(path: Path) -> bool:

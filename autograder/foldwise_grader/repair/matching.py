@@ -1,14 +1,15 @@
 """Telling which cell of a submission is which cell of the master.
 
-Metadata is only one witness, since editors copy and strip it. The others are text and position.
+Metadata is only one witness, since editors copy and strip it. Each cell is weighed against the slots that it
+could fill, and the heaviest row of pairs in the master's order shows where things belong.
 """
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 
 from nbformat import NotebookNode
 from rapidfuzz.fuzz import ratio
@@ -17,6 +18,9 @@ from foldwise_grader.analysis.code import Code, parse, starts_indented
 from foldwise_grader.cells import Role, grade_id_of
 from foldwise_grader.repair.outline import Slot, form
 
+# The weights of evidence: an untouched answer, any work at all, a like text, a name that the answer has to
+# define, the very text, and metadata.
+STUB, WORK, LIKENESS, NAME, TEXT, LABEL = 1, 2, 3, 5, 7, 8
 SIMILAR = 70  # percent
 
 FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
@@ -28,12 +32,11 @@ class Piece:
     """A cell of the submission, or one part of cells that were merged."""
 
     source: str
-    cell_type: str
+    cell_type: str = "code"
     label: Slot | None = None  # what its metadata says it is
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     position: int = 0
-    guessed: bool = False  # its label comes from its place and content, not from metadata
-    dormant: bool = False  # it is part of a cell that has a syntax error, and so never ran
+    dormant: bool = False  # it did not run in the notebook as it was handed in
     slot: Slot | None = None  # what it was found to be; None for a cell of the student's own
 
     @cached_property
@@ -44,8 +47,6 @@ class Piece:
     def own_text(self) -> str:
         """The lines that the instructor did not write."""
         slot = self.slot or self.label
-        if slot and self.form in slot.forms:
-            return ""
         known = {line for text in slot.forms for line in text.split("\n")} if slot else set()
         return "\n".join(line for line in self.form.split("\n") if line not in known)
 
@@ -59,152 +60,163 @@ class Piece:
 
     @cached_property
     def code(self) -> Code:
-        if self.cell_type == "code":
-            return parse(self.source)
-        labelled = self.label is not None and self.label.role is Role.CODE_ANSWER
-        return parse(self.python if labelled or re.search(r"=|def |import ", self.source) else "")
+        """Most prose is not worth parsing."""
+        is_code = self.cell_type == "code" or re.search(r"=|def |class |import ", self.source)
+        return parse(self.python if is_code else "")
+
+    def is_blank(self, slot: Slot) -> bool:
+        """Comments alone are not blank, since they may answer a question that a person marks."""
+        parts = self.code.statements if slot.code.functions else ()
+        return self.form in {"", *slot.forms} or (bool(parts) and all(part.is_placeholder for part in parts))
+
+    def defines(self, slot: Slot) -> bool:
+        """Whether it makes a real attempt at a name that the answer has to define."""
+        if not self.code.parses:
+            return self.cell_type == "code" and bool(self.code.functions & slot.names)
+        return any(
+            part.binds & slot.names and (part.is_definition or not slot.code.functions)
+            for part in self.code.statements
+            if not part.is_placeholder and part.meaning not in slot.code.meanings
+        )
 
 
-@dataclass
 class Matching:
-    slots: list[Slot]
-    pieces: list[Piece]
-    unmerged: bool
-    anchors: list[tuple[int, int]] = field(default_factory=list)  # (position, slot index), both rising
+    """Sets `slot` on each piece. No code is moved or changed."""
 
-    def gap(self, slot: Slot) -> list[Piece]:
-        """The pieces that lie where this slot belongs."""
-        after = bisect_left(self.anchors, slot.index, key=lambda anchor: anchor[1])
-        start = self.anchors[after - 1][0] + 1 if after else 0
-        return self.pieces[start : self.anchors[after][0] if after < len(self.anchors) else None]
+    def __init__(self, notebook: NotebookNode, slots: list[Slot]) -> None:
+        self.slots, self.pieces = slots, list(_pieces(notebook, slots))
+        self.unmerged = len(self.pieces) > len(notebook.cells)
+        self.parts: dict[Slot, list[Piece]] = defaultdict(list)  # the first stands for the slot
+        for position, piece in enumerate(self.pieces):
+            piece.position = position
+        weights = {(piece.position, slot.index): weight for piece, slot, weight in self._evidence()}
+        row = set(heaviest_row(weights))
+        ranked = sorted(weights, key=lambda pair: (weights[pair], pair in row), reverse=True)
+        pairs = [(self.pieces[at], slots[index], (at, index) in row) for at, index in ranked]
+        for piece, slot, in_place in pairs:
+            if not self.parts[slot] and (in_place or self._belongs_anywhere(piece, slot)):
+                self._assign(piece, slot)
+        self.anchors = sorted((at, index) for at, index in row if self.pieces[at].slot is slots[index])
+        for piece, slot, _ in pairs:
+            # A copy of a test must not run as the student's code, and the marker sees each copy of an answer.
+            if slot.role in (Role.TEST, Role.WRITTEN_ANSWER) and self._belongs_anywhere(piece, slot):
+                self._assign(piece, slot)
+        for slot in (slot for slot in slots if slot.role is Role.WRITTEN_ANSWER):
+            self._gather(slot)
 
-    def filling(self) -> dict[Slot, list[Piece]]:
-        found = defaultdict(list)
+    def place(self, slot: Slot) -> range:
+        """The positions between the nearest cells above and below this slot that are in place."""
+        start = max((at + 1 for at, index in self.anchors if index < slot.index), default=0)
+        return range(start, next((at for at, index in self.anchors if index > slot.index), len(self.pieces)))
+
+    def own_near(self, slot: Slot) -> list[Piece]:
+        """The student's own cells in this slot's place."""
+        return [piece for at in self.place(slot) if (piece := self.pieces[at]).form and piece.slot is None]
+
+    def _assign(self, piece: Piece, slot: Slot) -> None:
+        if piece.slot is None:
+            piece.slot = slot
+            self.parts[slot].append(piece)
+
+    def _evidence(self) -> Iterator[tuple[Piece, Slot, float]]:
+        answers, by_form = [slot for slot in self.slots if slot.is_answer], defaultdict(list)
+        for slot in (slot for slot in self.slots if not slot.is_answer):
+            for text in slot.forms:
+                by_form[text].append(slot)
+        found = {slot for piece in self.pieces for slot in by_form.get(piece.form, [piece.label])}
+        unfound = [slot for slot in self.slots if not slot.is_answer and slot not in found]
+        asked = frozenset().union(*(slot.names for slot in answers))
         for piece in self.pieces:
-            if piece.slot:
-                found[piece.slot].append(piece)
-        return dict(found)
+            label, same = piece.label, by_form.get(piece.form, [])
+            if label and not label.is_answer and (label in same or not same):
+                yield piece, label, LABEL
+            elif not (label and label.is_answer):
+                yield from ((piece, slot, TEXT) for slot in same)
+            for slot in answers if not same or (label and label.is_answer) else ():
+                if weight := _as_answer(piece, slot):
+                    yield piece, slot, weight
+            for slot in unfound if not (same or label) else ():
+                if (likeness := _likeness(piece, slot, asked)) >= SIMILAR:
+                    yield piece, slot, LIKENESS + likeness / 100
+
+    def _belongs_anywhere(self, piece: Piece, slot: Slot) -> bool:
+        """Whether the evidence holds even though the piece is out of place."""
+        if piece.label is slot or not slot.is_answer:
+            return piece.label is slot or piece.form in slot.forms
+        return piece.defines(slot) and sum(bool(slot.names & other.names) for other in self.slots) == 1
+
+    def _gather(self, slot: Slot) -> None:
+        """All that is written from the answer down goes to the marker, who can tell a draft from an answer."""
+        near, attempts = self.own_near(slot), [p.position for p in self.parts[slot] if not p.is_blank(slot)]
+        prose = [piece for piece in near if piece.cell_type != "code"]
+        if attempts:
+            prose = [piece for piece in prose if piece.position > min(attempts) or piece.is_blank(slot)]
+        elif all(piece.is_blank(slot) for piece in prose):  # a comment, a string or words in a code cell
+            prose += [piece for piece in near if all(part.is_placeholder for part in piece.code.statements)]
+        for piece in prose:
+            self._assign(piece, slot)
 
 
-def match(notebook: NotebookNode, slots: list[Slot]) -> Matching:
-    """Place every cell but the answers."""
+def heaviest_row(weights: Mapping[tuple[int, int], float]) -> tuple[tuple[int, int], ...]:
+    """Of the rows of pairs in which both numbers rise, the one with the most weight. The earliest wins a tie."""
+    empty: tuple[float, tuple[tuple[int, int], ...]] = (0, ())
+    best = [empty] * (max((index for _, index in weights), default=0) + 1)  # by the last pair's second number
+    for at, index in sorted(weights, key=lambda pair: (pair[0], -pair[1])):
+        total, row = max(best[:index], key=itemgetter(0), default=empty)
+        best[index] = max(best[index], (total + weights[at, index], (*row, (at, index))), key=itemgetter(0))
+    return max(best, key=itemgetter(0))[1]
+
+
+def _as_answer(piece: Piece, slot: Slot) -> float:
+    is_labelled, fits = piece.label is slot, piece.cell_type == slot.cell.cell_type
+    if piece.is_blank(slot):
+        return STUB if is_labelled or piece.form in slot.forms or piece.code.functions & slot.names else 0
+    weight = (NAME if piece.defines(slot) else 0) if slot.names else (WORK if fits else 0)
+    weight += LABEL if is_labelled else 0
+    return weight + 0.5 if weight and fits else weight
+
+
+def _likeness(piece: Piece, slot: Slot, asked: frozenset[str]) -> float:
+    """For a cell that was edited and has no metadata, such as a filled-in name or an older wording."""
+    code = piece.code
+    holds_answer = slot.is_code and (code.binds | code.functions) & asked - slot.code.binds
+    if holds_answer or piece.cell_type != slot.cell.cell_type:
+        return 0
+    if slot.role is Role.GIVEN:
+        does_the_same = bool(slot.code.binds) and slot.code.binds == code.binds
+    else:
+        wanted = (parse(text).meanings for text in slot.forms if slot.is_code)
+        does_the_same = any(meanings and meanings <= code.meanings for meanings in wanted)
+    return 100 if does_the_same else max(ratio(piece.form, text, score_cutoff=SIMILAR) for text in slot.forms)
+
+
+def _pieces(notebook: NotebookNode, slots: list[Slot]) -> Iterator[Piece]:
+    """The cells, with the text of any master cell that is found only inside another cut out of it."""
     by_grade_id = {slot.grade_id: slot for slot in slots if slot.grade_id}
     by_id = {slot.cell.id: slot for slot in slots if "id" in slot.cell}
-    cells = []
+    present, known = {form(cell.source) for cell in notebook.cells}, {t for s in slots for t in s.forms}
+    lost = {t: s for s in slots if not (s.is_answer or s.forms & present) for t in s.forms if t}
     for cell in notebook.cells:
         label = by_grade_id.get(grade_id_of(cell)) or by_id.get(cell.get("id"))
-        cells.append(Piece(cell.source, cell.cell_type, label, dict(cell.get("attachments", {}))))
-    pieces = _unmerge(cells, slots)
-    for position, piece in enumerate(pieces):
-        piece.position = position
-    matching = Matching(slots, pieces, unmerged=len(pieces) > len(cells))
-    _match_known(matching)
-    _match_similar(matching)
-    return matching
-
-
-def in_order(pairs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The longest chain of pairs in which both numbers rise."""
-    ends: list[tuple[int, int]] = []
-    before = {}
-    for pair in sorted(set(pairs), key=lambda pair: (pair[0], -pair[1])):
-        length = bisect_left(ends, pair[1], key=lambda end: end[1])
-        if length == len(ends) or ends[length][1] != pair[1]:
-            before[pair] = ends[length - 1] if length else None
-            ends[length : length + 1] = [pair]
-    chain, link = [], ends[-1] if ends else None
-    while link:
-        chain.append(link)
-        link = before[link]
-    return chain[::-1]
-
-
-def _unmerge(cells: list[Piece], slots: list[Slot]) -> list[Piece]:
-    """Cut out the text of any master cell that is found only inside another cell."""
-    present = {cell.form for cell in cells}
-    known = {text for slot in slots for text in slot.forms}
-    lost = defaultdict(list)
-    for slot in slots:
-        if not slot.is_answer and not slot.forms & present:
-            for text in sorted(filter(None, slot.forms), key=len, reverse=True):
-                lost[text.partition("\n")[0]].append((slot, text.split("\n")))
-    pieces = []
-    for cell in cells:
-        parts = _cut(cell, lost) if lost and cell.form not in known else []
-        code = [part for part in parts if cell.cell_type == part.cell_type == "code"]
-        cuts_a_statement = any(
-            starts_indented(p.source) or (cell.code.parses and not p.code.parses) for p in code
-        )
+        whole = Piece(cell.source, cell.cell_type, label, dict(cell.get("attachments", {})))
+        parts = _cut(whole, lost) if lost and whole.form not in known else []
+        code = [part for part in parts if whole.cell_type == part.cell_type == "code"]
+        cuts_a_statement = any(starts_indented(p.source) or p.code.parses < whole.code.parses for p in code)
         if len(parts) < 2 or cuts_a_statement:
-            pieces.append(cell)
-        else:
-            pieces += [replace(part, dormant=part in code and not cell.code.parses) for part in parts]
-    return pieces
+            yield whole
+        else:  # with a syntax error in the cell, no part of it ran
+            yield from (replace(part, dormant=part in code and not whole.code.parses) for part in parts)
 
 
-def _cut(cell: Piece, lost: dict[str, list[tuple[Slot, list[str]]]]) -> list[Piece]:
-    lines = re.split(r"\n(?=.*\S)", cell.source)  # each with the blank lines below it
-    bare, parts, start = [line.rstrip() for line in lines], [], 0
-    rest = replace(cell, label=cell.label if cell.label and cell.label.is_answer else None)
-    for at, line in enumerate(bare):
-        for slot, wanted in lost.get(line, ()):
-            if at >= start and bare[at : at + len(wanted)] == wanted:
-                parts.append(replace(rest, source="\n".join(lines[start:at]).rstrip()))
-                start, label = at + len(wanted), slot if cell.label is slot else None
-                parts.append(Piece("\n".join(lines[at:start]).rstrip(), slot.cell.cell_type, label))
-    parts.append(replace(rest, source="\n".join(lines[start:]).rstrip()))
-    return [part for part in parts if part.source]
-
-
-def _match_known(matching: Matching) -> None:
-    """Match by exact text or by metadata. Of several equal cells, the one in the right place wins."""
-    by_form = defaultdict(list)
-    for slot in matching.slots:
-        for text in slot.forms if not slot.is_answer else ():
-            by_form[text].append(slot)
-    options = {}
-    for piece in matching.pieces:
-        same = by_form.get(piece.form, [])
-        if piece.label is None:
-            options[piece] = same
-        elif not piece.label.is_answer:
-            options[piece] = same if same and piece.label not in same else [piece.label]
-    matching.anchors = in_order((piece.position, slot.index) for piece in options for slot in options[piece])
-    for position, index in matching.anchors:
-        matching.pieces[position].slot = matching.slots[index]
-    taken = set(matching.filling())
-    for piece, slots in options.items():
-        # A second copy of a test must not run as the student's own code. Any other copy is theirs.
-        free = [slot for slot in slots if slot not in taken] or [s for s in slots if s.role is Role.TEST]
-        if free and piece.slot is None:
-            piece.slot = free[0]
-            taken.add(free[0])
-
-
-def _match_similar(matching: Matching) -> None:
-    """Match cells that were edited and have no metadata, such as a filled-in name or an older wording."""
-    taken = set(matching.filling())
-    answers = frozenset().union(*(slot.names for slot in matching.slots))
-    for slot in matching.slots:
-        if slot.is_answer or slot in taken:
-            continue
-        scores = {
-            piece: _similarity(piece, slot)
-            for piece in matching.gap(slot)
-            if piece.slot is None and piece.label is None and piece.cell_type == slot.cell.cell_type
-            if not slot.is_code or not (piece.code.binds | piece.code.functions) & answers - slot.code.binds
-        }
-        best = max(scores, key=scores.__getitem__, default=None)
-        if best and scores[best] >= SIMILAR:
-            best.slot = slot
-    matching.anchors = in_order((p.position, p.slot.index) for p in matching.pieces if p.slot)
-
-
-def _similarity(piece: Piece, slot: Slot) -> float:
-    if slot.role is Role.GIVEN and slot.code.binds and slot.code.binds == piece.code.binds:
-        return 100
-    if slot.role is not Role.GIVEN and slot.is_code and piece.code.parses:
-        wanted = (parse(text).meanings for text in slot.forms)
-        if any(meanings and meanings <= piece.code.meanings for meanings in wanted):
-            return 100
-    return max(ratio(piece.form, text, score_cutoff=SIMILAR) for text in slot.forms)
+def _cut(whole: Piece, lost: dict[str, Slot]) -> list[Piece]:
+    inside = sorted((text for text in lost if text in whole.form), key=len, reverse=True)
+    pattern = "|".join(r"\s*\n".join(map(re.escape, text.split("\n"))) for text in inside)
+    label, parts = whole.label, []
+    for text in re.split(rf"(?m)^({pattern})[^\S\n]*$\n*", whole.source) if inside else ():
+        if slot := lost.get(form(text)):
+            parts.append(Piece(text, slot.cell.cell_type, label if label is slot else None))
+        elif text.strip():
+            parts.append(
+                replace(whole, source=text.rstrip(), label=label if label and label.is_answer else None)
+            )
+    return parts

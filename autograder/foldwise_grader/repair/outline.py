@@ -20,13 +20,16 @@ class Slot:
     role: Role
     wordings: dict[Language, str]  # as released
     forms: frozenset[str]  # every text that counts as this cell left untouched
-    functions: frozenset[str] = frozenset()  # what an answer has to define
-    variables: frozenset[str] = frozenset()  # the same, where its stub shows no function
+    names: frozenset[str] = frozenset()  # what an answer has to define
     tests: list["Slot"] = field(default_factory=list)  # those that mark a code answer
 
     @property
     def is_answer(self) -> bool:
         return self.role in (Role.CODE_ANSWER, Role.WRITTEN_ANSWER)
+
+    @property
+    def is_locked(self) -> bool:
+        return self.role in (Role.LOCKED, Role.TEST)
 
     @property
     def by_hand(self) -> bool:
@@ -44,11 +47,7 @@ class Slot:
     @property
     def name(self) -> str:
         """What a message calls it."""
-        return min(self.functions) if len(self.functions) == 1 else self.grade_id
-
-    @property
-    def names(self) -> frozenset[str]:
-        return self.functions | self.variables
+        return min(self.names) if self.is_answer and len(self.code.functions) == 1 else self.grade_id
 
 
 @lru_cache(maxsize=32)
@@ -75,11 +74,10 @@ def _name_answers(slots: list[Slot]) -> None:
     for slot in slots:
         if slot.role is Role.CODE_ANSWER:
             answers = [answer for answer in answers if not answer.tests] + [slot]
-            slot.functions = slot.code.functions
-            if not slot.functions:
-                slot.variables = slot.code.binds.difference(*(part.imports for part in slot.code.statements))
+            imported = (part.imports for part in slot.code.statements)
+            slot.names = slot.code.functions or slot.code.binds.difference(*imported)
         for answer in answers if slot.role is Role.TEST else ():
             answer.tests.append(slot)
-            if not answer.functions and not answer.by_hand:
-                answer.variables |= slot.code.needs - slot.code.binds - provided
-        provided |= slot.functions if slot.is_answer else slot.code.binds
+            if not answer.code.functions and not answer.by_hand:
+                answer.names |= slot.code.needs - slot.code.binds - provided
+        provided |= slot.code.functions if slot.is_answer else slot.code.binds

@@ -3,15 +3,15 @@
 The student's code keeps its text and its order. What only a second try may run is marked `dormant`.
 """
 
-from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
 from foldwise_check.text import Language, Text
 from foldwise_grader.cells import Role, prose_language
-from foldwise_grader.repair.answers import defines, is_blank, own_nearby, place_answers
-from foldwise_grader.repair.matching import Matching, Piece, in_order, match
+from foldwise_grader.repair.matching import Matching, Piece, heaviest_row
 from foldwise_grader.repair.notebook_file import language_of
 from foldwise_grader.repair.outline import Slot, outline
 from foldwise_grader.repair.set_aside import additions, in_notebook
@@ -40,163 +40,128 @@ GATHERED = Text(
 
 def rebuild(notebook: NotebookNode, master: MasterNotebook) -> Repaired:
     """The notebook with each graded cell of the master exactly once, and a note of what was restored."""
-    matching = match(notebook, outline(master))
-    place_answers(matching)
-    built = _Builder(matching, prose_language(notebook))
-    rebuilt = {"nbformat": 4, "nbformat_minor": 5, "metadata": master.notebook.metadata, "cells": built.cells}
+    matching = Matching(notebook, outline(master))
+    pieces = [*_put_back(matching, prose_language(notebook))]
+    pieces += [restored for piece in matching.pieces for restored in _restored(piece, matching)]
+    pieces.sort(key=lambda piece: piece.position)
+    cells = [_cell(piece, number) for number, piece in enumerate(pieces)]
+    answers = {s.grade_id: text for s in matching.slots if s.is_answer and (text := _answer(s, matching))}
     return Repaired(
-        from_dict(rebuilt),
+        from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": master.notebook.metadata, "cells": cells}),
         language_of(notebook),
-        answers=built.answers,
-        order=built.master_order(),
-        repairs=built.repairs(),
-        set_aside=list(in_notebook(matching, built.answers)),
+        answers=answers,
+        order=_master_order(pieces),
+        repairs=list(_notes(matching)),
+        set_aside=list(in_notebook(matching, answers)),
     )
 
 
-class _Builder:
-    def __init__(self, matching: Matching, language: Language) -> None:
-        self.matching, self.language = matching, language
-        self.cells: list[dict[str, Any]] = []
-        self.indexes: dict[int, int] = {}  # by a cell's position, that of its slot
-        self.answers: dict[str, str] = {}
-        self.notes: dict[Text, dict[Slot, None]] = defaultdict(dict)
-        self.filling, in_place = matching.filling(), {position for position, _ in matching.anchors}
-        for (
-            parts
-        ) in self.filling.values():  # of several cells, the one in the right place stands for the slot
-            parts.sort(key=lambda piece: piece.position not in in_place)
-        lost = self._places_of_lost_cells()
-        for piece in matching.pieces:
-            self._put_back(lost[piece.position])
-            self._add_piece(piece)
-        self._put_back(lost[len(matching.pieces)])
+def _put_back(matching: Matching, language: Language) -> Iterator[Piece]:
+    """The deleted cells. A set-up cell goes above the student's own cells at its place, and a test below them."""
+    position = 0
+    for slot in (slot for slot in matching.slots if not matching.parts[slot]):
+        place = matching.place(slot)
+        position = max(position, place.stop if slot.role is Role.TEST else place.start)
+        source = (
+            slot.wordings.get(language, slot.cell.source) if slot.role is Role.GIVEN else slot.cell.source
+        )
+        dormant = slot.is_code and not slot.is_locked  # the student was free to delete it
+        yield Piece(source, slot.cell.cell_type, position=position, dormant=dormant, slot=slot)
 
-    def repairs(self) -> list[Text]:
-        texts = [UNMERGED] if self.matching.unmerged else []
-        for repair, slots in self.notes.items():
-            names = [f"`{slot.name}`" if slot.name else f"#{slot.index + 1}" for slot in slots]
-            texts.append(repair.fill(names=", ".join(names[:6]) + (", …" if len(names) > 6 else "")))
-        return texts
 
-    def master_order(self) -> list[int]:
-        """The cells' positions in the master's order. The student's own follow the last cell that is in place."""
-        in_place, keys, after = dict(in_order(self.indexes.items())), {}, -1
-        for position in range(len(self.cells)):
-            after = in_place.get(position, after)
-            keys[position] = (self.indexes[position], -1) if position in self.indexes else (after, position)
-        return sorted(keys, key=keys.__getitem__)
+def _restored(piece: Piece, matching: Matching) -> list[Piece]:
+    """What takes a piece's place in the rebuilt notebook."""
+    slot = piece.slot
+    if slot is None or (slot.role is Role.GIVEN and piece.form not in slot.forms):
+        return [piece] if slot or piece.form else []
+    cell = replace(piece, cell_type=slot.cell.cell_type, dormant=slot.is_code and piece.cell_type != "code")
+    extra = Piece("", position=piece.position)
+    if slot.is_locked:
+        cell.source, cell.dormant, cell.attachments = slot.cell.source, False, {}
+        extra.source = "\n".join(part.text for part in additions(piece, matching.slots)[0])
+        extra.dormant = True
+    elif slot.is_answer:
+        shown = _attempts(slot, matching) or [piece]
+        cell.source = _joined(shown, slot)
+        cell.attachments = {name: data for part in shown for name, data in part.attachments.items()}
+        if not slot.is_code and piece.cell_type == "code" and piece.code.binds:  # it has to run too
+            extra.source = piece.source
+    cells = [cell] if piece is matching.parts[slot][0] else []
+    if extra.source:  # what was typed into a test goes above it
+        cells.insert(0 if slot.role is Role.TEST else 1, extra)
+    return cells
 
-    def _places_of_lost_cells(self) -> dict[int, list[Slot]]:
-        """A set-up cell goes above the student's own cells at its place, and a test below them."""
-        marks = in_order((parts[0].position, slot.index) for slot, parts in self.filling.items())
-        above = {index: position for position, index in marks}
-        places, position = defaultdict(list), 0
-        for slot in self.matching.slots:
-            if slot.index in above:
-                position = above[slot.index] + 1
-            elif slot not in self.filling:
-                if slot.role is Role.TEST:
-                    position = next((at for at, i in marks if i > slot.index), len(self.matching.pieces))
-                places[position].append(slot)
-        return places
 
-    def _put_back(self, slots: list[Slot]) -> None:
-        for slot in slots:
-            if slot.is_code or slot.grade_id:
-                self.notes[PUT_BACK][slot] = None
-            if slot.is_answer:
-                self._add_answer(slot, [])
-            elif slot.role is Role.GIVEN:  # the student was free to delete it
-                self._add(
-                    Origin.GIVEN, slot, slot.wordings.get(self.language, slot.cell.source), slot.is_code
-                )
-            else:
-                self._add(Origin.MASTER, slot, slot.cell.source)
+def _attempts(slot: Slot, matching: Matching) -> list[Piece]:
+    return list({piece.form: piece for piece in matching.parts[slot] if not piece.is_blank(slot)}.values())
 
-    def _add_piece(self, piece: Piece) -> None:
-        slot = piece.slot
-        if slot and slot.grade_id and (piece.guessed or (piece.label is None and not slot.is_answer)):
-            self.notes[RELABELLED][slot] = None
-        if slot is None or (slot.role is Role.GIVEN and piece.form not in slot.forms):
-            if slot or piece.form:
-                self._add(
-                    Origin.STUDENT, slot, piece.source, piece.dormant, piece.cell_type, piece.attachments
-                )
-        elif slot.role is Role.GIVEN:
-            self._add(Origin.GIVEN, slot, piece.source, slot.is_code and piece.cell_type != "code")
-        elif not slot.is_answer:
-            self._add_locked(piece, slot)
-        else:
-            if piece is self.filling[slot][0]:
-                self._add_answer(slot, self.filling[slot])
-            if not slot.is_code and piece.cell_type == "code" and piece.code.binds:  # it has to run too
-                self._add(Origin.STUDENT, None, piece.source)
 
-    def _add_locked(self, piece: Piece, slot: Slot) -> None:
-        """The instructor's cell, and what was typed into it: before a test, or after any other."""
-        typed = "\n".join(part.text for part in additions(piece, slot, self.matching.slots)[0])
-        if typed and slot.role is Role.TEST:
-            self._add(Origin.STUDENT, None, typed, dormant=True)
-        if piece is self.filling[slot][0]:
-            self._add(Origin.MASTER, slot, slot.cell.source)
-            if piece.form not in slot.forms or piece.cell_type != slot.cell.cell_type:
-                self.notes[RESET][slot] = None
-        else:
-            self.notes[DOUBLED][slot] = None
-        if typed and slot.role is not Role.TEST:
-            self._add(Origin.STUDENT, None, typed, dormant=True)
-
-    def _add_answer(self, slot: Slot, pieces: list[Piece]) -> None:
-        attempts = list({piece.form: piece for piece in pieces if not is_blank(piece, slot)}.values())
-        if any(piece.label is not slot for piece in attempts):
-            self.notes[FOUND][slot] = None
-        if any(piece.cell_type != slot.cell.cell_type for piece in attempts):
-            self.notes[RETYPED][slot] = None
-        if len(attempts) > 1:
-            self.notes[GATHERED][slot] = None
-        shown = attempts or pieces[:1]
-        source = _joined(shown, slot) if shown else slot.cell.source
-        if slot.is_code and slot.by_hand:  # a person marks all the code at this place
-            attempts += [piece for piece in own_nearby(self.matching, slot) if piece.cell_type == "code"]
-        elif slot.functions and not attempts:  # it may be in a cell that also holds something else
-            others = [p for p in self.matching.pieces if not (p.slot and p.slot.names & slot.names)]
-            attempts = [piece for piece in others if defines(piece, slot)][-1:]
-        if attempts:
-            self.answers[slot.grade_id] = _joined(sorted(attempts, key=lambda piece: piece.position), slot)
-        pictures = {name: data for piece in shown for name, data in piece.attachments.items()}
-        dormant = slot.is_code and not (shown and shown[0].cell_type == "code")
-        self._add(Origin.ANSWER, slot, source, dormant, pictures=pictures)
-
-    def _add(
-        self,
-        origin: Origin,
-        slot: Slot | None,
-        source: str,
-        dormant: bool = False,
-        kind: str = "",
-        pictures: Any = (),
-    ) -> None:
-        original, ours = slot.cell if slot else {}, dict[str, Any](origin=origin.value)
-        if dormant:
-            ours["dormant"] = True
-        if slot and slot.names:
-            ours["asks"] = sorted(slot.names)
-        if slot:
-            self.indexes[len(self.cells)] = slot.index
-        metadata = {} if origin is Origin.STUDENT else original["metadata"]
-        cell = {
-            "id": original.get("id", f"student-{len(self.cells)}"),
-            "cell_type": kind or original.get("cell_type", "code"),
-            "metadata": {**metadata, "foldwise": ours},
-            "source": source,
-        }
-        if cell["cell_type"] == "code":
-            cell |= {"execution_count": None, "outputs": []}
-        elif attachments := {**original.get("attachments", {}), **dict(pictures)}:
-            cell["attachments"] = attachments
-        self.cells.append(cell)
+def _answer(slot: Slot, matching: Matching) -> str:
+    attempts = _attempts(slot, matching)
+    if slot.is_code and slot.by_hand:  # a person marks all the code at this place
+        attempts += [piece for piece in matching.own_near(slot) if piece.cell_type == "code"]
+    elif slot.code.functions and not attempts:  # it may be in a cell that also holds something else
+        others = [p for p in matching.pieces if p.own_text and not (p.slot and p.slot.names & slot.names)]
+        attempts = [piece for piece in others if piece.defines(slot)][-1:]
+    return _joined(attempts, slot)
 
 
 def _joined(pieces: list[Piece], slot: Slot) -> str:
-    return "\n\n".join(piece.python if slot.is_code else piece.source for piece in pieces)
+    in_order = sorted(pieces, key=lambda piece: piece.position)
+    return "\n\n".join(piece.python if slot.is_code else piece.source for piece in in_order)
+
+
+def _cell(piece: Piece, number: int) -> dict[str, Any]:
+    slot, origin = piece.slot, Origin.STUDENT
+    if slot and slot.role is not Role.GIVEN:
+        origin = Origin.ANSWER if slot.is_answer else Origin.MASTER
+    elif slot and piece.form in slot.forms:
+        origin = Origin.GIVEN
+    original = slot.cell if slot else {}
+    ours = {"origin": origin.value, "dormant": piece.dormant, "asks": sorted(slot.names) if slot else []}
+    metadata = {} if origin is Origin.STUDENT else original["metadata"]
+    cell = {
+        "id": original.get("id", f"student-{number}"),
+        "cell_type": piece.cell_type,
+        "metadata": {**metadata, "foldwise": {key: value for key, value in ours.items() if value}},
+        "source": piece.source,
+    }
+    if piece.cell_type == "code":
+        return cell | {"execution_count": None, "outputs": []}
+    attachments = {**original.get("attachments", {}), **piece.attachments}
+    return cell | {"attachments": attachments} if attachments else cell
+
+
+def _master_order(pieces: list[Piece]) -> list[int]:
+    """The cells' positions in the master's order. The student's own follow the last cell that is in place."""
+    in_place = dict(
+        heaviest_row({(at, piece.slot.index): 1 for at, piece in enumerate(pieces) if piece.slot})
+    )
+    keys, after = {}, -1
+    for at, piece in enumerate(pieces):
+        after = in_place.get(at, after)
+        keys[at] = (piece.slot.index, -1) if piece.slot else (after, at)
+    return sorted(keys, key=keys.__getitem__)
+
+
+def _notes(matching: Matching) -> Iterator[Text]:
+    """Each kind of repair once, with the cells that had it."""
+    if matching.unmerged:
+        yield UNMERGED
+    labels, names = {piece.label for piece in matching.pieces}, dict[Text, list[str]]()
+    for slot in (slot for slot in matching.slots if slot.is_code or slot.grade_id):
+        parts, attempts = matching.parts[slot], _attempts(slot, matching) if slot.is_answer else []
+        kind = slot.cell.cell_type
+        made = {
+            RELABELLED: parts and slot.grade_id and slot not in labels,
+            PUT_BACK: not parts,
+            RESET: slot.is_locked and any(p.form not in slot.forms or p.cell_type != kind for p in parts[:1]),
+            DOUBLED: slot.is_locked and len(parts) > 1,
+            FOUND: slot in labels and any(piece.label is not slot for piece in attempts),
+            RETYPED: any(piece.cell_type != kind for piece in attempts),
+            GATHERED: len(attempts) > 1,
+        }
+        for repair in filter(made.get, made):
+            names.setdefault(repair, []).append(f"`{slot.name}`" if slot.name else f"#{slot.index + 1}")
+    for repair, some in names.items():
+        yield repair.fill(names=", ".join(some[:6]) + (", …" if len(some) > 6 else ""))

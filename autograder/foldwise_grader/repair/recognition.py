@@ -24,7 +24,7 @@ def recognise(
         # The shares of the master's text, functions and graded cells that the notebook has.
         given = [slot for slot in slots if not slot.is_answer and slot.cell.source.strip("-*_ \n")]
         text = _mean([max(_mean([x in lines for x in text.split("\n")]) for text in s.forms) for s in given])
-        functions = _mean([name in defined for slot in slots for name in slot.functions])
+        functions = _mean([name in defined for s in slots if s.is_answer for name in s.code.functions])
         graded = _mean([slot.grade_id in grade_ids for slot in slots if slot.grade_id])
         is_same = False
         if lesson and (masters_lesson := lesson_of(master.notebook)):

@@ -11,7 +11,6 @@ from foldwise_grader.analysis.code import names_defined_in, parse
 from foldwise_grader.analysis.statement import Statement
 from foldwise_grader.cells import Role
 from foldwise_grader.repair import limits
-from foldwise_grader.repair.answers import own_nearby
 from foldwise_grader.repair.matching import Matching, Piece
 from foldwise_grader.repair.outline import Slot, outline
 from foldwise_grader.spelling import storable
@@ -49,23 +48,27 @@ WORDS_IN_CODE = re.compile(
 NAMES_A_QUESTION = re.compile(
     r"^#+ *(?:(?:Q|Question|問|設問) ?\d|Answer\b|解答|\d+ ?[:：]).*", re.MULTILINE | re.IGNORECASE
 )
-# A heading, the badge that Colab or Kaggle adds, or a short line that says who the student is.
+# A heading of a few words, the badge that Colab or Kaggle adds, or a short line with a label such as "Name:".
 NOT_AN_ANSWER = re.compile(
-    r"^(?:#+ \S+(?: \S+){0,2}|<a .*(?:colab-badge|open-in-kaggle).*</a>"
-    r"|(?=.{0,60}$).*(?:\b(?:name|id|date|collaborators?)\W{0,2}[:：=]|氏名|名前|学籍|\d{6}|\b[a-z]{1,3}\d{4}).*)$",
+    r"^(?:#+ (?!(?:.*?[ぁ-ん]){3})\S+(?: \S+){0,2}|<a .*(?:colab-badge|open-in-kaggle).*</a>"
+    r"|(?=.{0,60}$)\W*(?:(?:\w+ )?(?:name|id|date|collaborators?)\W{0,2}[:：=]|(?:氏名|名前|学籍番号)\W).*)$",
     re.MULTILINE | re.IGNORECASE,
+)
+# A short line with an id, and no run of small words as a sentence has. Below the first answer it may be one.
+SIGNATURE = re.compile(
+    r"^(?=.{0,60}$)(?!.*(?:\b[a-z]+ [a-z]+ [a-z]+\b|[はがをで])).*(?:\d{6}|\b[A-Za-z]{1,3}\d{4}).*$",
+    re.MULTILINE,
 )
 
 
-def additions(piece: Piece, slot: Slot, slots: list[Slot]) -> tuple[list[Statement], list[Statement]]:
+def additions(piece: Piece, slots: list[Slot]) -> tuple[list[Statement], list[Statement]]:
     """The statements typed into a read-only cell: the student's own work, and changes to the instructor's."""
-    is_code = slot.is_code or piece.cell_type == "code"
-    if not is_code or slot.role not in (Role.LOCKED, Role.TEST) or piece.form in slot.forms:
+    slot = piece.slot
+    if not (slot and slot.is_locked and (slot.is_code or piece.cell_type == "code") and piece.own_text):
         return [], []
     code = piece.code if piece.code.parses else parse(piece.own_text)
-    locked = [part for s in slots if s.role in (Role.LOCKED, Role.TEST) for part in s.code.statements]
-    theirs = {name for part in locked for name in part.binds}
-    theirs -= {name for other in slots for name in other.functions}
+    theirs = {name for other in slots if other.is_locked for name in other.code.binds}
+    theirs -= {name for other in slots if other.is_answer for name in other.code.functions}
     original = {meaning for text in slot.forms for meaning in parse(text).meanings}
     added = [s for s in code.statements if (s.binds or s.stores_into) and s.meaning not in original]
     # An import may add to the instructor's, as in `from math import pi, tau`.
@@ -75,19 +78,15 @@ def additions(piece: Piece, slot: Slot, slots: list[Slot]) -> tuple[list[Stateme
 
 def in_notebook(matching: Matching, answers: dict[str, str]) -> Iterator[SetAside]:
     ran = [piece.source for piece in matching.pieces if piece.cell_type == "code"]
-    for piece in matching.pieces:
-        for part in additions(piece, piece.slot, matching.slots)[1] if piece.slot else []:
-            yield _not_run(part.text, part.touches)
-        is_text = piece.cell_type != "code" and not (piece.slot and piece.slot.is_code) and piece.own_text
+    for piece in (piece for piece in matching.pieces if not (piece.slot and piece.form in piece.slot.forms)):
+        yield from (_not_run(part.text, part.touches) for part in additions(piece, matching.slots)[1])
+        is_text = piece.cell_type != "code" and not (piece.slot and piece.slot.is_code)
         if is_text and (names := _new_names(piece.own_text, ran)):
             yield _not_run(piece.own_text, names)
-    filled = matching.filling()
-    for slot in matching.slots:
-        if not slot.is_answer or slot.grade_id in answers:
-            continue
-        if slot.tests and not filled.keys() & {slot, *slot.tests}:
+    for slot in (slot for slot in matching.slots if slot.is_answer and slot.grade_id not in answers):
+        if slot.tests and not any(matching.parts[each] for each in (slot, *slot.tests)):
             yield _beside_blank(slot, NO_TRACE)
-        elif text := _possible_answer(matching, slot):
+        elif text := max(filter(str.strip, _possible_answers(matching, slot)), key=len, default=""):
             yield _beside_blank(slot, MISPLACED, text)
 
 
@@ -151,33 +150,35 @@ def _beside_blank(slot: Slot, reason: Text, text: str = "") -> SetAside:
     return SetAside(reason.fill(name=slot.name, start=_start(text)), cells=cells)
 
 
-def _possible_answer(matching: Matching, slot: Slot) -> str:
+def _possible_answers(matching: Matching, slot: Slot) -> Iterator[str]:
     """For a blank answer: anything of the student's that could have been meant for it."""
-    nearby = own_nearby(matching, slot)
-    if slot.is_code and not slot.by_hand:  # code under the wrong name
-        return next((piece.source for piece in nearby if piece.code.binds), "")
-    texts = [_prose(piece) for piece in matching.pieces]
-    own = [piece for piece in matching.pieces if piece.slot is None] if slot.is_code else nearby
-    texts += [piece.source for piece in own if piece.cell_type == "code" and piece.own_text]
-    for other, parts in matching.filling().items():
-        if other.by_hand:  # a second cell, or a second numbered part, under another question
-            written = list(dict.fromkeys(part.own_text for part in parts if part.own_text))
-            texts += written[1:] + [text for text in written if len(NUMBERED.findall(text)) > 1]
-    return max((text for text in texts if text.strip()), key=len, default="")
+    near = matching.own_near(slot)
+    if not slot.by_hand and slot.is_code:  # code under the wrong name
+        yield from (piece.source for piece in near if piece.code.binds)
+        return
+    top = min((p.position for p in matching.pieces if p.slot and p.slot.is_answer), default=0)
+    for piece in (piece for piece in matching.pieces if piece.own_text):
+        is_loose_code = piece.cell_type == "code" and piece.slot is None and (slot.is_code or piece in near)
+        yield piece.source if is_loose_code else _prose(piece, piece.position < top)
+    for other in (other for other in matching.slots if other.by_hand):
+        # A second cell, or a second numbered part, under another question.
+        written = list(dict.fromkeys(part.own_text for part in matching.parts[other] if part.own_text))
+        yield from written[1:] + [text for text in written if len(NUMBERED.findall(text)) > 1]
 
 
-def _prose(piece: Piece) -> str:
+def _prose(piece: Piece, at_top: bool) -> str:
     """The student's own sentences in a cell that is not a written answer."""
-    if piece.slot and piece.slot.role is Role.WRITTEN_ANSWER:
+    text, role = piece.own_text, piece.slot and piece.slot.role
+    if role is Role.WRITTEN_ANSWER:
         return ""
-    text, is_code_answer = piece.own_text, piece.slot is not None and piece.slot.is_answer
     if labelled := NAMES_A_QUESTION.search(text):
         return labelled[0]
     if piece.cell_type == "code" and (piece.code.parses or piece.code.functions):
         text = max((found[0].lstrip("# ") for found in WORDS_IN_CODE.finditer(text)), key=len, default="")
-    elif is_code_answer:
+    elif role is Role.CODE_ANSWER:
         return ""  # code with a syntax error, or in the wrong type of cell
-    text, fewest = NOT_AN_ANSWER.sub("", text), FEWEST_IN_CODE if piece.cell_type == "code" else 1
+    text = NOT_AN_ANSWER.sub("", SIGNATURE.sub("", text) if at_top else text)
+    fewest = FEWEST_IN_CODE if piece.cell_type == "code" else 1
     return text if len(WORD.findall(text)) >= fewest or piece.attachments else ""
 
 

@@ -308,6 +308,12 @@ SENTENCE = "The area grows with the square of the radius."
         ("area", code(f"reason = {SENTENCE!r}")),
         ("area", code(SENTENCE)),
         ("area", prose("Q4: squares.")),
+        ("area", prose("Drop s1042.")),
+        ("area", prose("Radius 100000")),
+        ("area", prose("It is the column called name: it leaks.")),
+        ("area", prose("名前の列が漏れているから")),
+        ("area", prose("# 面積は二乗に比例するから")),
+        ("setup", prose("The circle s1042 is the largest.")),
         ("area", code("# 4: squares\narea(1)")),
         ("area", code(f"print(1)\n# {SENTENCE}\n# So it soon outruns the radius.")),
     ],
@@ -325,6 +331,7 @@ def test_prose_anywhere_gives_a_review_only_while_a_written_answer_is_blank(
 def test_a_blank_answer_among_ordinary_comments_needs_no_review(draft, marked, tmp_path):
     draft.blank("why"), draft.blank("total")
     draft.cells[1].source = 'NAME = "Ada King Countess of Lovelace"'
+    draft.cells.insert(0, prose("Ada King, s1042, Statistics II"))
     draft[
         "area"
     ].source = f'# the area of a circle\ndef area(r):\n    """{SENTENCE}"""\n    return math.pi * r**2'
@@ -332,7 +339,6 @@ def test_a_blank_answer_among_ordinary_comments_needs_no_review(draft, marked, t
         "area",
         prose("## Trying it"),
         prose("Name: Ada King\n学籍番号 A1234567"),
-        prose("Ada King, s1042, Statistics II"),
         prose('<a href="x" target="_parent"><img src="colab-badge.svg" alt="Open In Colab"/></a>'),
         code(
             "# First take a circle that is very large, and then see what the function makes of it.\narea(9)"
