@@ -15,11 +15,8 @@ COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")  # funct
 # One branch of these may read what another binds. In `x = a if b else x`, each branch stores for itself.
 BRANCHING = (ast.Assign, ast.AnnAssign, ast.If, ast.Match)
 SCOPES = ("NAME", "GLOBAL", "FROM_DICT_OR_GLOBALS")  # as they end the names of the compiler's instructions
-ANNOTATIONS = (
-    "__annotate__",
-    "__annotations__",
-    "__conditional_annotations__",
-)  # the compiler's own variables
+# The compiler's own variables.
+ANNOTATIONS = ("__annotate__", "__annotations__", "__conditional_annotations__")
 # With one of these, code can reach any name without writing it.
 REFLECTION = {"eval", "exec", "globals", "locals", "vars", "__main__", "user_ns", "f_globals"}
 MAGIC_CALLS = {"run_line_magic", "run_cell_magic", "system", "getoutput"}

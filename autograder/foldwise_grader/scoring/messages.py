@@ -15,7 +15,7 @@ from traitlets.config import Config
 from foldwise_check.keys import Key, dump_keys
 from foldwise_grader.analysis.code import as_python, parse
 from foldwise_grader.analysis.statement import Statement
-from foldwise_grader.scoring.steps import Step, statements_in
+from foldwise_grader.scoring.steps import Step, sources_of, statements_in
 from foldwise_grader.stages import Origin
 
 PATCHING = {"setattr", "start", "reload"}
@@ -51,7 +51,7 @@ class Messages:
             for hidden, tests in ((True, self.whole), (False, self.visible))
         }
 
-    def of(self, step: Step, steps: list[Step], manner: Manner) -> Message:
+    def of(self, step: Step, manner: Manner) -> Message:
         is_narrative = step.origin is Origin.GIVEN and bool(self.keys) and not self.whole
         message: Message = {
             "kind": step.kind,
@@ -70,7 +70,7 @@ class Messages:
         message |= {"source": step.source, "may_patch": step.trusted, "meant": sorted(self.helpers.meant)}
         if step.kind == "test":
             source = (self.whole if manner.hidden else self.visible)[step.grade_id]
-            message |= self.helpers.for_test(step.grade_id, source, steps)
+            message |= self.helpers.for_test(step.grade_id, source)
             message |= {"source": source, "python": _test_as_python(source)}
         return message | {
             "helpers": self.helpers.defined_by(step),
@@ -83,7 +83,7 @@ class Messages:
         if name not in self._stored:
             self._stored[name] = json.loads(dump_keys([self.shown_keys[name]]))
         search = {"kind": "search", "cases": [], "keys": self._stored[name], "effort": effort}
-        return self.of(step, [], Manner()) | search
+        return self.of(step, Manner()) | search
 
 
 class Helpers:
@@ -122,34 +122,29 @@ class Helpers:
                     paths.add(self.imports[first] + dot + rest)
         return sorted(paths)
 
-    def for_test(self, grade_id: str, source: str, steps: list[Step]) -> Message:
+    def for_test(self, grade_id: str, source: str) -> Message:
         """The names that must mean what the instructor meant, in the form that `Guard.originals` takes."""
         test, at = parse(source), [step.grade_id for step in self.master].index(grade_id)
         earlier = statements_in(self.master[:at], trusted=True)
         defined = {name for part in earlier for name in self.made_by[part.meaning]}
-        answered = {name for step in steps if step.origin is Origin.ANSWER for name in step.code.binds}
-
-        helpers, used, behind = [part for part in earlier if part.later], list(test.statements), set[str]()
-        while found := [part for part in helpers if part.binds & (test.needs | behind) - self.meant]:
-            helpers = [part for part in helpers if part not in found]
-            used += found
-            behind.update(*(part.later - part.binds for part in found))
+        functions = [part for part in earlier if part.later and part.binds - self.meant]
+        reached = sources_of(test.needs, functions) - self.meant
+        helpers = [part for part in functions if part.binds & reached]
+        used = [*test.statements, *helpers]
         called = {word for part in used for word in part.called}
 
         def protect(names: Iterable[str]) -> dict[str, str | None]:
             paths: dict[str, str | None] = {}
-            for name in set(names) - test.binds - self.meant:
+            for name in set(names) - test.binds - self.meant - (self.variables - defined):
                 if name in defined:
                     paths[name] = self.imports.get(name)
-                elif name in self.variables:
-                    continue
                 elif hasattr(builtins, name):
-                    if name in called or name not in answered:  # a task may ask for a variable called `max`
-                        paths[name] = f"builtins.{name}"
-                elif "*" in defined and name in called and name not in answered:
+                    paths[name] = f"builtins.{name}"
+                elif "*" in defined and name in called:
                     paths[name] = ""
             return paths
 
+        behind = {name for part in helpers for name in part.later - part.binds}
         patches = any(part.stores_into & self.imports.keys() or part.called & PATCHING for part in used)
         return {"protected": protect(test.needs), "behind_helpers": protect(behind), "may_patch": patches}
 

@@ -46,17 +46,19 @@ def needed(steps: list[Step]) -> list[Step]:
     return kept[::-1]
 
 
-def may_need_narrative(test: Step, steps: list[Step], errors: str) -> bool:
-    """Whether what `needed` leaves out could bear on a test. `errors` are the messages of a run without it."""
-    if not is_lesson(steps):
-        return False
+def may_be_cut_short(test: Step, steps: list[Step], errors: str) -> bool:
+    """Whether a short cut could have cost a test its points. `errors` are the messages of the run with them."""
     above = steps[: steps.index(test)]
-    names = names_behind(test, above) | set(re.findall(r"'(\w+)' is not defined", errors))
-    narrative = [p for p in statements_in([s for s in above if s.origin is Origin.GIVEN]) if not p.is_import]
-    # It may also change any data that it uses, as in `fill(table)`.
-    flow = _Flow(above)
-    used = flow.uses({name for part in narrative for name in part.reads}) - flow.code - set(dir(builtins))
-    return bool(names & used.union(*(part.binds for part in narrative)))
+    unbound = {name for part in statements_in(steps, trusted=True) for name in part.binds}
+    for step in above:  # a warm worker has the names of the instructor's first cells from the start
+        for part in step.code.statements:
+            if part.reads & unbound and not step.trusted:
+                return True
+            unbound -= part.binds
+    # The narrative may change any variable, as in `fill(table)`.
+    variables = {name for part in statements_in(above) if not part.is_code for name in part.binds}
+    used = names_behind(test, above) | set(re.findall(r"'(\w+)' is not defined", errors))
+    return bool(used & variables) if is_lesson(steps) else may_need_drawing(test, steps)
 
 
 def may_need_drawing(test: Step, steps: list[Step]) -> bool:

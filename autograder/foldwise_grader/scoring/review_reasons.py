@@ -1,7 +1,9 @@
 """Why a person should look at a mark. Only visible runs are quoted, so a reason gives away nothing hidden."""
 
+import builtins
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from foldwise_check.text import Text
 from foldwise_grader.cells import grade_id_of, grading
@@ -13,33 +15,36 @@ from foldwise_grader.scoring.steps import Step, asked_of, names_behind, statemen
 from foldwise_grader.spelling import storable
 from foldwise_grader.stages import MachineFault, Repaired
 
+# A remark goes on from the names of the tests that it is about.
+Remark = tuple[Step, Text]
+SENTENCE = Text("{tests} {remark}", "{tests} {remark}")
 UNPROVED = Text(
-    "`{test}` failed, but it also fails on the instructor's own solution, so its mark is not final.",
-    "`{test}` に失敗しましたが、教員の模範解答でも失敗するため、この点数は確定ではありません。",
+    "failed, but also failed on the instructor's own solution, so the mark is not final.",
+    "に失敗しましたが、教員の模範解答でも失敗するため、この点数は確定ではありません。",
 )
 LACKING = Text(
-    "`{test}` failed for want of something that the student's computer may have: {error}",
-    "`{test}` は、学生の環境にはあるかもしれないものが見つからず、失敗しました。{error}",
+    "failed for want of something that the student's computer may have: {error}",
+    "は、学生の環境にはあるかもしれないものが見つからず、失敗しました。{error}",
 )
 UNTRIED = Text(
-    "`{test}` failed, and the notebook has another version of its code that was not tested.",
-    "`{test}` に失敗しました。ノートブックには、テストしていない別の版のコードがあります。",
+    "failed, and the notebook has another version of the code that was not tested.",
+    "に失敗しました。ノートブックには、テストしていない別の版のコードがあります。",
 )
 OTHER_VERSION = Text(
-    "`{test}` failed, but does better with another version of `{name}` that is in the notebook, perhaps under another name.",
-    "`{test}` に失敗しましたが、ノートブックにある別の版の `{name}`（名前が違う場合もあります）を使うと点数が上がります。",
+    "failed, but did better with another version of `{name}` that is in the notebook, perhaps under another name.",
+    "に失敗しましたが、ノートブックにある別の版の `{name}`（名前が違う場合もあります）を使うと点数が上がります。",
 )
-OTHER_ORDER = Text(
-    "`{test}` failed, but does better if an extra cell that changes its data is run earlier, or not at all.",
-    "`{test}` に失敗しましたが、データを変更する追加のセルを先に実行するか、実行しないようにすると点数が上がります。",
+OTHER_DATA = Text(
+    "failed, but did better when other code that changes the data was run earlier, or not at all.",
+    "に失敗しましたが、データを変更するほかのコードを先に実行するか、実行しないようにすると点数が上がります。",
 )
 SECOND_GUESS = Text(
-    "The notebook gives `{name}` different values. The last one, below `{test}`, earned the points.",
-    "ノートブックは `{name}` に異なる値を代入しています。`{test}` より下にある最後の値で得点しました。",
+    "passed with the last of the different values that the notebook gives `{name}`, which is further down.",
+    "は、`{name}` に代入された異なる値のうち、テストより下にある最後の値で得点しました。",
 )
 FOOLED = Text(
-    "`{test}` passes only with the notebook's own version of {names}. It was marked with the instructor's.",
-    "`{test}` は、ノートブック内で置き換えられた {names} を使った場合にだけ合格します。教員の定義で採点しました。",
+    "passed only with the notebook's own version of {names}. The mark is from the instructor's.",
+    "は、ノートブック内で置き換えられた {names} を使った場合にだけ合格します。教員の定義で採点しました。",
 )
 SOMETHING = Text("a function", "関数")
 PRIES = Text(
@@ -62,30 +67,40 @@ IN_HIDDEN_PART = Text(
 SHORTAGES = {"MemoryError", "OSError", "BlockingIOError", "ImportError", "RuntimeError"}
 
 
-def beside_lost_points(
-    work: Repaired, steps: list[Step], lost: dict[Step, Outcome], runs: list[Run], unproved: dict[str, str]
-) -> Iterator[Text]:
-    """What else than a wrong answer may have lost the points. `steps` are in the master's order."""
-    yield from (UNPROVED.fill(test=test.grade_id) for test in lost if test.grade_id in unproved)
-    for test, outcome in lost.items():
-        if error := next((error for run in runs if test in run.outcomes for error in _lacks(test, run)), ""):
-            yield LACKING.fill(test=test.grade_id, error=storable(error[:250]))
-        elif outcome.error in OUTSIDE_ERRORS:
-            yield LACKING.fill(test=test.grade_id, error=IN_HIDDEN_PART)
+def sentences(remarks: Iterable[Remark]) -> list[Text]:
+    """Each remark once, with all the tests that it is about."""
+    tests = defaultdict(list)
+    for test, remark in remarks:
+        tests[remark].append(f"`{test.grade_id}`")
+    return [SENTENCE.fill(tests=", ".join(names), remark=remark) for remark, names in tests.items()]
 
-    by_hand = [
-        cell for cell in work.notebook.cells if grading(cell).get("solution") and grading(cell).get("grade")
-    ]
+
+def outside_causes(lost: dict[Step, Outcome], runs: list[Run], unproved: dict[str, str]) -> Iterator[Remark]:
+    for test, outcome in lost.items():
+        if test.grade_id in unproved:
+            yield test, UNPROVED
+        if (error := lacks(test, runs)) or outcome.error in OUTSIDE_ERRORS:
+            yield test, LACKING.fill(error=error or IN_HIDDEN_PART)
+
+
+def set_aside(work: Repaired, steps: list[Step], lost: Iterable[Step]) -> list[Text]:
+    """What the student wrote that was not used, beside lost points or a blank answer that a person marks."""
+    by_hand = [c for c in work.notebook.cells if grading(c).get("solution") and grading(c).get("grade")]
     short = {test.grade_id for test in lost} | set(map(grade_id_of, by_hand)) - work.answers.keys()
     names = {name for test in lost for name in names_behind(test, steps)}
-    yield from [item.reason for item in work.set_aside if item.counts(short, names)][:5]
+    return [item.reason for item in work.set_aside if item.counts(short, names)][:5]
+
+
+def lacks(test: Step, runs: list[Run]) -> str:
+    """The first sign that a test depends on a missing file or package, if there is one."""
+    return storable(next((e for run in runs if test in run.outcomes for e in _lacks(test, run)), "")[:250])
 
 
 def _lacks(test: Step, run: Run) -> Iterator[str]:
     """The errors, in the test or in a statement that it depends on, that a missing file or package causes."""
     above = [step for step in up_to([test], run.steps) if step.kind == "cell" or step is test]
     names = names_behind(test, run.steps) | {"*"}
-    data = names - {name for part in statements_in(run.steps) for name in part.imports}
+    data = names.difference(dir(builtins), *(part.imports for part in statements_in(run.steps)))
     for step in above:
         for number, error, message in run.results[step].errors():
             # After an error the rest of the instructor's cell is lost; a student's gets a forgiving run.
@@ -104,24 +119,27 @@ def prying(steps: list[Step]) -> list[Text]:
     return [PRIES.fill(word=word[0])] if word and any(step.kind == "test" for step in steps) else []
 
 
-def second_guess(test: Step, steps: list[Step]) -> list[Text]:
-    """For a test that passed on a second try. With two values, a student could have two guesses."""
-    above = set(up_to([test], steps))
+def second_guess(test: Step, steps: list[Step], first: Run) -> list[Remark]:
+    """For a test that passed on a second try. Two values could be two guesses at its hidden part."""
+    if any(first.results[test].errors()):
+        return []  # the student could see that the first was wrong
     for name in sorted(asked_of(test, steps)):
-        found = versions(name, test, lines_of(steps))
-        values = {part.meaning for step, part in found if step in above or name in part.starts}
-        late = [part for step, part in found if step not in above]
-        has_two = len(values) > 1 or (late and found[0].step in above and late[-1].meaning not in values)
-        if late and has_two and not any(part.is_definition for _, part in found):
-            return [SECOND_GUESS.fill(name=name, test=test.grade_id)]
+        above, below = ([part for _, part in some] for some in versions(name, test, lines_of(steps)))
+        # `x["a"] = 1` adds to a value, and so does `x = x.dropna()`, unless x["a"] had been set before.
+        targets = {part.text.partition(" = ")[0] for part in above}
+        anew = [
+            p for p in below if name in p.binds - p.calls_on or p.text.partition(" = ")[0] in targets - {name}
+        ]
+        is_value = above and not any(part.is_definition for part in above + below)
+        if is_value and {part.meaning for part in anew} - {part.meaning for part in above}:
+            return [(test, SECOND_GUESS.fill(name=name))]
     return []
 
 
-def fooled(test: Step, first: Run) -> Text:
+def fooled(first: Run) -> Text:
     """Names only what the visible part of a test uses."""
     names = {name for result in first.results.values() for name in replaced_names(result)}
-    listed = ", ".join(f"`{storable(name[:40])}`" for name in sorted(names)[:5])
-    return FOOLED.fill(test=test.grade_id, names=listed or SOMETHING)
+    return FOOLED.fill(names=", ".join(f"`{storable(name[:40])}`" for name in sorted(names)[:5]) or SOMETHING)
 
 
 def require_sound_machine(runs: Runs) -> None:

@@ -68,7 +68,7 @@ class Runner:
             private=[*private, *(folder for folder in (Path.cwd(), *above) if (folder / CONFIG).is_file())],
             support_files=master.support_files,
             exercises=list(master.keys),
-            opening=[self._messages.of(step, [], Manner(shown=True)) for step in self._opening],
+            opening=[self._messages.of(step, Manner(shown=True)) for step in self._opening],
         )
 
     def __enter__(self) -> Self:
@@ -106,9 +106,7 @@ class Runner:
             with self._launcher.worker(files, preload, keep_in, reusable) as process:
                 process.pictures = Pictures(self._proof.pictures, learning=self._proving)
                 if manner.strict and self._opening and not done:
-                    process.run(
-                        self._messages.of(_forgetting(self._opening), [], manner), self.limits.seconds
-                    )
+                    process.run(self._messages.of(_forgetting(self._opening), manner), self.limits.seconds)
                 yield process, {s: Result(outputs=o) for s, o in zip(done, process.opening, strict=False)}
 
         with self._slots:

@@ -110,7 +110,7 @@ class Runs:
         with self.start(steps, manner) as (process, done):
             results |= done
             for step in (step for step in steps if step not in done):
-                message, before = self.messages.of(step, steps, manner), stopped.get(step)
+                message, before = self.messages.of(step, manner), stopped.get(step)
                 if before and not before.statement:
                     continue
                 if before:  # it keeps the statements before the guilty one, as after an interrupt

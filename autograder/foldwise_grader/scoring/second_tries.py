@@ -6,29 +6,22 @@ Each is a guess at what the student's kernel held. A wrong guess costs nothing, 
 import ast
 import builtins
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
+from foldwise_check.text import Text
 from foldwise_grader.analysis.code import parse, runs_alone, starts_indented
+from foldwise_grader.scoring import ordering
 from foldwise_grader.scoring.needs import is_lesson
-from foldwise_grader.scoring.ordering import MOST_MOVES, Line, is_stub, lines_of, place_of, steps_of, versions
+from foldwise_grader.scoring.ordering import Line, is_stub, lines_of, place_of, steps_of
+from foldwise_grader.scoring.review_reasons import OTHER_DATA, OTHER_VERSION
 from foldwise_grader.scoring.steps import Step, asked_of, names_behind, sources_of, statements_in
 from foldwise_grader.stages import Origin
 
 # A real notebook stays far below these, and a huge one must not stall the class.
 MOST_FRAGMENTS, MOST_JOINS = 20, 500
-
-
-def reads_ahead(steps: list[Step]) -> bool:
-    """Whether the student uses a name before the instructor's cell binds it. A warm worker may have it."""
-    unbound = {name for part in statements_in(steps, trusted=True) for name in part.binds}
-    for step in (step for step in steps if not step.dormant):
-        for part in step.code.statements:
-            if part.reads & unbound and not step.trusted:
-                return True
-            unbound -= part.binds
-    return False
 
 
 def rejoined(steps: list[Step]) -> list[Step]:
@@ -76,64 +69,73 @@ def with_builtins(steps: list[Step]) -> list[Step]:
     return mended
 
 
-def other_versions(steps: list[Step], test: Step) -> Iterator[tuple[str, list[Step]]]:
-    """What the student had before changing an answer or its helper, and what may be it under another name."""
-    lines, asked = lines_of(steps), asked_of(test, steps)
-    above = lines[: place_of(test, lines)]
-    functions = {name for _, part in above if part.is_definition for name in part.binds}
-    watched = sorted(asked) + sorted(functions & names_behind(test, steps[: steps.index(test)]) - asked)
-    attempts = {name: set(versions(name, test, lines)) for name in watched[:MOST_MOVES]}
-    held, states = dict[str, str](), dict[frozenset[tuple[str, str]], tuple[str, int]]()
-    for at, line in enumerate(above):
-        for name in (name for name, found in attempts.items() if line in found):
-            anew = name in line.part.starts
-            # In an answer's own cell, `x = x.dropna()` is a step towards the answer.
-            if name in held and (anew or name not in line.step.asks):
-                states.setdefault(frozenset(held.items()), (name, at))
-            held[name] = ("" if anew else held.get(name, "")) + line.part.meaning
-    states.pop(frozenset(held.items()), None)
-    for name, at in states.values():
-        kept = {
-            bound for step, part in above[:at] if not (step.trusted or is_stub(part)) for bound in part.binds
-        }
-        rest = [o for o in lines[at:] if o.step.trusted or not o.part.changes & kept]
-        yield name, steps_of(lines[:at] + rest)
-
-    for name in sorted(asked - held.keys()):
-        answer = [part for step, part in above if name in step.asks and not (part.is_import or is_stub(part))]
-        for other in sorted({bound for part in answer for bound in part.replaces} - asked):
-            alias = Step(-1, "cell", Origin.STUDENT, f"{name} = {other}")
-            yield name, steps_of(above + lines_of([alias]) + lines[len(above) :])
-
-
 def without_scratch(steps: list[Step], tests: list[Step]) -> list[Step]:
-    """Without the student's statements that are part of no answer, and do not alone define a name.
-
-    A cell of a lesson's narrative goes too, if it uses the name of a student's function for a variable.
-    """
-    own = statements_in(steps, trusted=False)
-    functions = {name for part in own if part.is_definition and is_lesson(steps) for name in part.binds}
-    steps = [step for step in steps if not (step.origin is Origin.GIVEN and step.code.binds & functions)]
-    supplied = set(dir(builtins)).union(*(step.code.binds for step in steps if step.trusted))
-    own_names = {step: sources_of(step.asks, list(step.code.statements)) for step in steps if step.asks}
+    """Without what the student did beside the answers, unless it alone supplies something for these tests."""
+    functions = ordering.own_functions(steps) if is_lesson(steps) else set()
+    supplied = set(dir(builtins)).union(*(step.code.binds - functions for step in steps if step.trusted))
+    wanted = {name for test in tests for name in names_behind(test, steps) - supplied | asked_of(test, steps)}
 
     def is_scratch(line: Line) -> bool:
         step, part = line
-        if step.origin is Origin.ANSWER and step.asks and part.changes & supplied and not part.is_code:
-            return not part.changes & own_names[step]
-        return step.origin is Origin.STUDENT
+        if step.origin is Origin.STUDENT:
+            return not (part.touches | part.changes) & {*wanted, "*", "STUDENT_ID"}
+        if step.origin is Origin.GIVEN:  # a lesson's narrative may use a helper's name for a variable
+            return bool(step.code.binds & functions)
+        return bool(part.changes & supplied) and _is_aside(line)
 
-    lines = lines_of(steps)
-    scratch = set(filter(is_scratch, lines))
-    answers = {
-        name for o in lines if o.step.origin is Origin.ANSWER and o not in scratch for name in o.part.binds
-    }
-    others = [step for step in steps if step.origin is not Origin.STUDENT]
-    wanted = {name for step in others for name in step.code.needs} - supplied | {"*", "STUDENT_ID"}
-    wanted.update(answers, *(asked_of(test, steps) for test in tests))
-    kept = []
-    for line in reversed(lines):
-        if line not in scratch or line.part.touches & wanted:
-            kept.append(line)
-            wanted |= line.part.needs - supplied
-    return steps_of(kept[::-1])
+    return steps_of([line for line in lines_of(steps) if not is_scratch(line)])
+
+
+def guesses(steps: list[Step], test: Step) -> Iterator[tuple[Text, list[Step]]]:
+    """What else the student may have meant, each with the reason for a review if it does better."""
+    for name in ordering.answer_names(test, steps):
+        yield from ((OTHER_VERSION.fill(name=name), other) for other in _other_versions(steps, test, name))
+    yield from ((OTHER_DATA, other) for other in _other_data(steps, test))
+
+
+def _other_versions(steps: list[Step], test: Step, name: str) -> Iterator[list[Step]]:
+    """What the student had before each change to it; or if it has no version, its cell's other names."""
+    lines, end = lines_of(steps), steps.index(test)
+    found, _ = ordering.versions(name, test, lines)
+    for old, new in pairwise(found):
+        # In an answer's own cell, `x = x.dropna()` is a step towards the answer.
+        if new.part.meaning != old.part.meaning if name in new.part.starts else name not in new.step.asks:
+            at = lines.index(new)
+            had = {n for step, part in lines[:at] if not (step.trusted or is_stub(part)) for n in part.binds}
+            yield steps_of(lines[:at] + [o for o in lines[at:] if o.step.trusted or not o.part.changes & had])
+    answer = [] if found else statements_in([step for step in steps[:end] if name in step.asks])
+    others = {other for part in answer if not (part.is_import or is_stub(part)) for other in part.replaces}
+    for other in sorted(others - asked_of(test, steps)):
+        yield [*steps[:end], Step(-1, "cell", Origin.STUDENT, f"{name} = {other}"), *steps[end:]]
+
+
+def _other_data(steps: list[Step], test: Step) -> Iterator[list[Step]]:
+    """With the changes to an answer's data left out if they are above its test, or run earlier if below."""
+    lines, above, asked = lines_of(steps), steps[: steps.index(test)], asked_of(test, steps)
+    code = (part.binds for part in statements_in(steps) if part.is_code)
+    data, end = names_behind(test, above).difference(asked, *code), place_of(test, lines)
+    made_in, cells = dict[str, Step](), defaultdict[Step, set[Line]](set)
+    for line in lines[:end]:
+        step, part = line
+        if {made_in.setdefault(name, step) for name in part.changes & data} - {step} and _is_aside(line):
+            cells[step].add(line)
+    yield from (steps_of([line for line in lines if line not in gone]) for gone in cells.values())
+    # Code can also change what it only seems to read, as through a second name or a file.
+    if any(line.part.reads & made_in.keys() and _is_aside(line) for line in lines[:end]):
+        yield without_scratch(steps, [test])
+
+    answer = place_of(next((step for step in above[::-1] if step.origin is Origin.ANSWER), test), lines)
+    question = max((n + 1 for n in range(answer) if lines[n].step.origin is not Origin.STUDENT), default=0)
+    late = [o for o in ordering.changes(data, lines[answer:]) if o.step.origin is Origin.STUDENT]
+    late = [line for line in late if not line.part.needs & asked]
+    for at in sorted({question, answer, end}) if late else ():
+        first = ordering.first_bindings({name for o in late for name in o.part.needs}, lines[:at], lines[at:])
+        yield steps_of(ordering.moved(lines, late + first, at))
+
+
+def _is_aside(line: Line) -> bool:
+    """Whether it is the student's work on data, in an extra cell or in an answer that does not use it."""
+    step, part = line
+    if step.origin is Origin.ANSWER and step.asks and not part.is_code:
+        return not part.changes & sources_of(step.asks, list(step.code.statements))
+    return step.origin is Origin.STUDENT and not part.is_code

@@ -1,6 +1,7 @@
 """Right work keeps its points, or is reviewed, however its statements are spread over cells."""
 
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -63,21 +64,54 @@ CASES = {
         {"total": "total = sum(rain['mm']) - 1"},
         {"test_tank": ["rain['mm'].append(1)"]},
         5,
-        "changes its data",
+        "changes the data",
     ),
     "constant corrected below": (
         {"top": "AT = 0\ndef top(xs):\n    return sorted(xs)[AT]"},
         {"test_top": ["AT = -1"]},
         6,
-        "changes its data",
+        "changes the data",
     ),
-    "data spoilt under another question": ({}, {"top": ["rain['mm'].pop()"]}, 5, "changes its data"),
-    "data spoilt as part of the answer": ({}, {"test_top": ["rain['mm'].pop()"]}, 5, ""),
+    "data spoilt under another question": ({}, {"top": ["rain['mm'].pop()"]}, 5, "changes the data"),
+    "data spoilt directly above the answer": ({}, {"test_top": ["rain['mm'].pop()"]}, 5, "changes the data"),
+    "data spoilt above a cell that prepares it": (
+        {"total": "total = sum(rain['x'])"},
+        {"test_top": ["rain['mm'].pop()", "rain['x'] = rain['mm']"]},
+        5,
+        "changes the data",
+    ),
+    "data spoilt by two cells": (
+        {},
+        {"test_top": ["rain['mm'].pop()", "rain['mm'][0] = 1"]},
+        5,
+        "changes the data",
+    ),
+    "data spoilt through a second name": (
+        {},
+        {"test_top": ["mine = rain['mm']\nmine.pop()"]},
+        5,
+        "changes the data",
+    ),
+    "data spoilt by another answer": ({"top": f"{TOP}\nrain['mm'].pop()"}, {}, 5, "changes the data"),
+    "own data spoilt above the answer": (
+        {"top": f"{TOP}\nmine = [24]", "total": "total = sum(mine)"},
+        {"test_top": ["mine.append(1)"]},
+        5,
+        "changes the data",
+    ),
+    "data spoilt by the answer itself": ({"total": f"rain['mm'].pop()\n{TOTAL}"}, {}, 5, ""),
+    "data changed above a wrong answer": (
+        {"total": "total = len(rain)"},
+        {"test_top": ["rain['x'] = 1"]},
+        5,
+        "",
+    ),
+    "value mended below the test that it failed": ({"total": "total = 0"}, {"test_total": [TOTAL]}, 7, ""),
     "earlier answer overwritten by a loop": (
         {"tank": "size = total\nclass Tank:\n    def level(self):\n        return size - 24"},
         {"test_total": ["for total in rain['mm']:\n    print(total)"]},
         3,
-        "changes its data",
+        "changes the data",
     ),
     "new function given the name below": (
         {"top": WRONG_TOP},
@@ -131,6 +165,63 @@ def test_the_mark_and_the_reason_for_a_review(case, master, marked, tmp_path):
         draft.add(name, *map(code, sources))
     score, reasons = marked(draft, tmp_path)
     assert (score, [reason in text for text in reasons]) == (points, [True] if reason else [])
+
+
+TABLE = [
+    code("with open('rows.txt') as file:\n    rows = file.read().split()"),
+    code("table = {'rows': rows}\ntable['n'] = 2", grade_id="table", solution=True),
+    code("assert table" + hidden("assert table['n'] == 2"), grade_id="test_n", points=1),
+    code(
+        "assert isinstance(table, dict)" + hidden("assert len(table['rows']) == 2"),
+        grade_id="test_rows",
+        points=1,
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    root = tmp_path_factory.mktemp("table")
+    (root / "rows.txt").write_text("a b", encoding="utf-8")
+    master = replace(load(root, TABLE), support_files={"rows.txt": root / "rows.txt"})
+    with Runner(master, confined=sys.platform == "linux") as runner:
+        yield master, runner
+
+
+@pytest.mark.parametrize(
+    ("answer", "below", "reviews"),
+    [
+        ("table = {'rows': rows}", "table['n'] = 2", 0),
+        ("table = {'rows': rows}", "table = table.copy()\ntable.update(n=2)", 0),
+        ("table = {'rows': rows}\ntable['n'] = 1", "table['n'] = 2", 1),
+        ("table = {'rows': rows}", "table = {'rows': rows, 'n': 2}", 1),
+    ],
+)
+def test_adding_to_an_answer_below_its_test_is_no_second_value(table, answer, below, reviews, tmp_path):
+    draft = Draft(table[0], {"table": answer})
+    draft.add("test_rows", code(below))
+    graded = table[1].grade(draft.repaired(tmp_path))
+    assert (sum(mark.score for mark in graded.marks.values()), len(graded.doubts)) == (2, reviews)
+
+
+@pytest.mark.parametrize(
+    ("load_line", "answer", "said"),
+    [
+        (
+            "rows = open('C:/me/rows.txt').read().split()",
+            "",
+            "passed without a line that needs the student's",
+        ),
+        (TABLE[0].source, "table = later\n", "failed when the notebook was run from the top"),
+    ],
+)
+def test_a_repair_is_noted_once_for_all_its_tests(table, load_line, answer, said, tmp_path):
+    draft = Draft(table[0], {"table": f"{answer}table = {{'rows': rows, 'n': 2}}"})
+    draft.cells[0].source = load_line
+    draft.add("test_rows", code("later = 0"))
+    graded = table[1].grade(draft.repaired(tmp_path))
+    [note] = graded.repairs
+    assert (note.en.startswith(f"`test_n`, `test_rows` {said}"), graded.doubts) == (True, [])
 
 
 @pytest.mark.parametrize(
