@@ -40,10 +40,10 @@ FENCE = re.compile(r"^ *(?:```|~~~).*", re.MULTILINE)
 FEWEST_IN_CODE = 4  # words; a shorter comment or string is only a label
 # Letters between spaces, which code seldom has. Japanese has no spaces, so two characters count as a word.
 WORD = re.compile(r"""(?<![^\s"'])[^\W\d_]+[,.:;?!]?(?![^\s"'])(?<=[ -\u2fff])|[\u3040-\ud7ff]{2}""")
-NUMBERED = re.compile(r"^[#* ]*(?:(?:Q|Question|問|設問) ?\d|[(（]?[\d１-９a-d][.)）])", re.MULTILINE)
+NUMBERED = re.compile(r"^[#* ]*(?:(?:Q|Question|問|設問) ?\d|[(（]?[\d１-９a-z][.)）])", re.MULTILINE)
 # A comment with code below it is about that code, unless it starts with a question's number.
 WORDS_IN_CODE = re.compile(
-    r"""^(?:#.*+(?:\n|\Z))++\Z|^(?:\w+ *= *|print\()?("{3}|'{3}|"|')(?s:.*?)\1""", re.MULTILINE
+    r"""^(?:#.*+(?:\n|\Z))++\Z|^(?:\w+ *= *|print\()?[fr]?("{3}|'{3}|"|')(?s:.*?)\1""", re.MULTILINE
 )
 NAMES_A_QUESTION = re.compile(
     r"^#+ *(?:(?:Q|Question|問|設問) ?\d|Answer\b|解答|\d+ ?[:：]).*", re.MULTILINE | re.IGNORECASE
@@ -161,9 +161,9 @@ def _possible_answers(matching: Matching, slot: Slot) -> Iterator[str]:
         is_loose_code = piece.cell_type == "code" and piece.slot is None and (slot.is_code or piece in near)
         yield piece.source if is_loose_code else _prose(piece, piece.position < top)
     for other in (other for other in matching.slots if other.by_hand):
-        # A second cell, or a second numbered part, under another question.
+        # A second cell, or a numbered part further down, under another question.
         written = list(dict.fromkeys(part.own_text for part in matching.parts[other] if part.own_text))
-        yield from written[1:] + [text for text in written if len(NUMBERED.findall(text)) > 1]
+        yield from written[1:] + [text for text in written if NUMBERED.search(text, 1)]
 
 
 def _prose(piece: Piece, at_top: bool) -> str:

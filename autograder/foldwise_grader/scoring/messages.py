@@ -5,7 +5,7 @@ import builtins
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -33,6 +33,7 @@ class Manner:
     hidden: bool = False  # it gets the hidden cases and tests
     forgiving: bool = False  # a cell carries on past a line that needs the student's own computer
     drawn: bool = False  # its figures are drawn, although nobody will see them
+    explained: bool = field(default=True, compare=False)  # wrong answers are searched for their mistake
     strict: bool = False  # the opening's names exist only once the notebook has come to those cells
     guarded: bool = True  # tests use the instructor's helpers, whatever the notebook does to them
 

@@ -14,7 +14,7 @@ from foldwise_grader.stages import Origin
 
 # Calls that change something other than a variable: a global setting or a file.
 LASTING = re.compile(
-    r"seed|set_option|seterr|set_printoptions|filterwarnings|simplefilter|use|rc|to_csv|save\w*|open|write\w*|chdir|mkdir"
+    r"seed|set_option|seterr|set_printoptions|filterwarnings|simplefilter|use|rc|to_(csv|json|pickle|excel|parquet)|dump|save\w*|open|write\w*|chdir|mkdir"
 )
 # Calls that make an object which changes when it is merely used, such as a generator or a model.
 STATEFUL = re.compile(r"default_rng|spawn|iter|subplots?|figure|(?!DataFrame|Series|\w*Index)[A-Z]\w*")

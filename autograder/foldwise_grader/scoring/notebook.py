@@ -21,7 +21,7 @@ from foldwise_grader.stages import Graded, Origin, Repaired
 
 # Each order or guess takes a run. Guesses are counted for each test, and runs for the notebook.
 MOST_ORDERS, MOST_GUESSES, MOST_RUNS = 10, 10, 40
-FORGIVING, UNGUARDED = Manner(forgiving=True), Manner(guarded=False)
+FORGIVING, GUESSING = Manner(forgiving=True), Manner(forgiving=True, explained=False)
 
 MENDED = Text(
     "failed when the notebook was run from the top, and got more points with the cells mended and in order, and with the last version of each definition.",
@@ -98,14 +98,19 @@ class _Marker:
     def look_for_doubts(self) -> None:
         """Runs that change no mark. If a test does better in one, a person has to decide."""
         # A test that passes only with the student's version of a helper may have been fooled by it.
-        for test in self._better(self.written, list(self.lost()) if self.replaced else [], UNGUARDED):
-            self.doubts.append((test, review_reasons.fooled(self.first)))
+        pending = list(self.lost())
+        fooled = self._better(self.written, pending if self.replaced else [], Manner(guarded=False))
+        self.doubts += [(test, review_reasons.fooled(self.first)) for test in fooled]
         for test in self.lost():
-            for number, (reason, steps) in enumerate(second_tries.guesses(self.mended, test)):
-                is_too_many = number == MOST_GUESSES or len(self.runs.done) >= MOST_RUNS
-                if is_too_many or self._better(steps, [test], FORGIVING):
-                    self.doubts.append((test, review_reasons.UNTRIED if is_too_many else reason))
+            for number, (reason, steps) in enumerate(second_tries.guesses(self.mended, test, pending)):
+                if test not in pending:
                     break
+                if number == MOST_GUESSES or len(self.runs.done) >= MOST_RUNS:
+                    self.doubts.append((test, review_reasons.UNTRIED))
+                    break
+                for better in self._better(steps, pending, GUESSING):  # a guess for one test may help another
+                    self.doubts.append((better, reason))
+                    pending.remove(better)
 
     def passed_over(self) -> Iterator[Remark]:
         """A test can pass as written although such a line failed, as when the instructor's cell loads the data."""

@@ -9,11 +9,12 @@ from foldwise_check.text import Text
 from foldwise_grader.cells import grade_id_of, grading
 from foldwise_grader.sandbox.limits import Stop, low_ulimit
 from foldwise_grader.scoring.marks import Outcome, replaced_names
-from foldwise_grader.scoring.ordering import lines_of, versions
+from foldwise_grader.scoring.needs import LASTING
+from foldwise_grader.scoring.ordering import is_stub, lines_of, versions
 from foldwise_grader.scoring.runs import Run, Runs, up_to
-from foldwise_grader.scoring.steps import Step, asked_of, names_behind, statements_in
+from foldwise_grader.scoring.steps import Step, asked_of, names_behind, packages_in, statements_in
 from foldwise_grader.spelling import storable
-from foldwise_grader.stages import MachineFault, Repaired
+from foldwise_grader.stages import MachineFault, Origin, Repaired
 
 # A remark goes on from the names of the tests that it is about.
 Remark = tuple[Step, Text]
@@ -25,6 +26,10 @@ UNPROVED = Text(
 LACKING = Text(
     "failed for want of something that the student's computer may have: {error}",
     "は、学生の環境にはあるかもしれないものが見つからず、失敗しました。{error}",
+)
+SANDBOXED = Text(
+    "failed with an error in code that uses `{module}`, which may work differently outside the sandbox.",
+    "は、`{module}` を使うコードのエラーで失敗しました。サンドボックスの外では動作が異なるかもしれません。",
 )
 UNTRIED = Text(
     "failed, and the notebook has another version of the code that was not tested.",
@@ -61,6 +66,7 @@ OUTSIDE_ERRORS = {
     *("ImportError", "ModuleNotFoundError", "URLError", "HTTPError", "gaierror"),
     *("StdinNotImplementedError", "UsageError"),
 }
+SYSTEM = {"asyncio", "getpass", "grp", "multiprocessing", "pwd", "socket"}
 IN_HIDDEN_PART = Text(
     "a file, a package or the network.", "ファイル、パッケージ、またはネットワークが使えません。"
 )
@@ -79,8 +85,33 @@ def outside_causes(lost: dict[Step, Outcome], runs: list[Run], unproved: dict[st
     for test, outcome in lost.items():
         if test.grade_id in unproved:
             yield test, UNPROVED
+        if _is_unattempted(test, runs[0].steps):
+            continue  # a file that it does not find is one that the answer should have written
         if (error := lacks(test, runs)) or outcome.error in OUTSIDE_ERRORS:
             yield test, LACKING.fill(error=error or IN_HIDDEN_PART)
+        elif module := _system_module(test, runs[0]):
+            yield test, SANDBOXED.fill(module=module)
+
+
+def _is_unattempted(test: Step, steps: list[Step]) -> bool:
+    """Whether the answer above it is blank, and nothing of the student's writes a file in its stead."""
+    answer = [step.code for step in up_to([test], steps) if step.origin is Origin.ANSWER][-1:]
+    work = [part for part in statements_in(steps, trusted=False) if not is_stub(part)]
+    if any(part.touches & test.code.needs or any(map(LASTING.fullmatch, part.called)) for part in work):
+        return False
+    return any(code.parses and all(map(is_stub, code.statements)) for code in answer)
+
+
+def _system_module(test: Step, run: Run) -> str:
+    """A module that talks to the system, if the student's code behind a test uses it and has raised or stopped."""
+    names = names_behind(test, run.steps)
+    cells = {step for step, part in lines_of(run.steps) if part.touches & names and not step.trusted}
+    errors = {error for step in cells for _, error, _ in run.results[step].errors()} - {"AssertionError"}
+    has_failed = errors or run.outcomes[test].broke or any(run.results[step].stop for step in cells)
+    needs = {name for step in cells for name in step.code.needs}
+    parts = [part for step, part in lines_of(run.steps) if step in cells or part.imports.keys() & needs]
+    used = packages_in(parts) & SYSTEM | {"get_ipython" for step in cells if "get_ipython" in step.source}
+    return min(used) if used and has_failed else ""
 
 
 def set_aside(work: Repaired, steps: list[Step], lost: Iterable[Step]) -> list[Text]:
@@ -126,10 +157,8 @@ def second_guess(test: Step, steps: list[Step], first: Run) -> list[Remark]:
     for name in sorted(asked_of(test, steps)):
         above, below = ([part for _, part in some] for some in versions(name, test, lines_of(steps)))
         # `x["a"] = 1` adds to a value, and so does `x = x.dropna()`, unless x["a"] had been set before.
-        targets = {part.text.partition(" = ")[0] for part in above}
-        anew = [
-            p for p in below if name in p.binds - p.calls_on or p.text.partition(" = ")[0] in targets - {name}
-        ]
+        keys = {part.text.partition(" = ")[0] for part in above} - {name}
+        anew = [p for p in below if name in p.binds - p.calls_on or p.text.partition(" = ")[0] in keys]
         is_value = above and not any(part.is_definition for part in above + below)
         if is_value and {part.meaning for part in anew} - {part.meaning for part in above}:
             return [(test, SECOND_GUESS.fill(name=name))]

@@ -134,7 +134,7 @@ class Runs:
                 else:
                     stopped[step] = result
                 return step is steps[-1]
-            if not manner.hidden:
+            if manner.explained and not manner.hidden:
                 probes = [step for step in steps if step.kind == "probe" and step not in stopped]
                 self._explain(process, {step: results[step] for step in probes})
         return True

@@ -6,7 +6,6 @@ Each is a guess at what the student's kernel held. A wrong guess costs nothing, 
 import ast
 import builtins
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
@@ -69,27 +68,40 @@ def with_builtins(steps: list[Step]) -> list[Step]:
     return mended
 
 
-def without_scratch(steps: list[Step], tests: list[Step]) -> list[Step]:
-    """Without what the student did beside the answers, unless it alone supplies something for these tests."""
-    functions = ordering.own_functions(steps) if is_lesson(steps) else set()
-    supplied = set(dir(builtins)).union(*(step.code.binds - functions for step in steps if step.trusted))
-    wanted = {name for test in tests for name in names_behind(test, steps) - supplied | asked_of(test, steps)}
+def without_scratch(steps: list[Step], tests: list[Step], bare: bool = False) -> list[Step]:
+    """Without what the student did beside the answers, unless it alone supplies something for these tests.
+
+    Changes to what an answer has made stay in, unless `bare`.
+    """
+    lines, functions = lines_of(steps), ordering.own_functions(steps) if is_lesson(steps) else set()
+    behind = {name for test in tests for name in names_behind(test, steps)} | {"*"}
+    given = set(dir(builtins)).union(*(step.code.binds - functions for step in steps if step.trusted))
+    own = behind - given
+    if bare:
+        own.difference_update(*(p.binds for s, p in lines if s.origin is Origin.ANSWER and not is_stub(p)))
+    else:
+        own.update(*(asked_of(test, steps) for test in tests))
 
     def is_scratch(line: Line) -> bool:
         step, part = line
-        if step.origin is Origin.STUDENT:
-            return not (part.touches | part.changes) & {*wanted, "*", "STUDENT_ID"}
         if step.origin is Origin.GIVEN:  # a lesson's narrative may use a helper's name for a variable
             return bool(step.code.binds & functions)
-        return bool(part.changes & supplied) and _is_aside(line)
+        is_form = not part.needs - {"check"}  # such as a name or the answer to a quick question
+        if step.origin is Origin.STUDENT:
+            return not (part.touches | part.changes) & own and (bool(part.changes & behind) or not is_form)
+        # An answer may make new names for later ones, and change whatever it uses itself.
+        spoils = step.asks and not part.is_code and part.changes & behind - own - (part.binds - given)
+        return bool(spoils) and not part.changes & sources_of(step.asks, list(step.code.statements))
 
-    return steps_of([line for line in lines_of(steps) if not is_scratch(line)])
+    return steps_of([line for line in lines if not is_scratch(line)])
 
 
-def guesses(steps: list[Step], test: Step) -> Iterator[tuple[Text, list[Step]]]:
+def guesses(steps: list[Step], test: Step, lost: list[Step]) -> Iterator[tuple[Text, list[Step]]]:
     """What else the student may have meant, each with the reason for a review if it does better."""
     for name in ordering.answer_names(test, steps):
         yield from ((OTHER_VERSION.fill(name=name), other) for other in _other_versions(steps, test, name))
+    # Code can spoil what it does not name, as through a second name or a file, so only a run can tell.
+    yield OTHER_DATA, without_scratch(steps, lost, bare=True)
     yield from ((OTHER_DATA, other) for other in _other_data(steps, test))
 
 
@@ -110,32 +122,19 @@ def _other_versions(steps: list[Step], test: Step, name: str) -> Iterator[list[S
 
 
 def _other_data(steps: list[Step], test: Step) -> Iterator[list[Step]]:
-    """With the changes to an answer's data left out if they are above its test, or run earlier if below."""
+    """Where extra cells change an answer's data: each of those above left out, or those below run earlier."""
     lines, above, asked = lines_of(steps), steps[: steps.index(test)], asked_of(test, steps)
     code = (part.binds for part in statements_in(steps) if part.is_code)
-    data, end = names_behind(test, above).difference(asked, *code), place_of(test, lines)
-    made_in, cells = dict[str, Step](), defaultdict[Step, set[Line]](set)
-    for line in lines[:end]:
-        step, part = line
-        if {made_in.setdefault(name, step) for name in part.changes & data} - {step} and _is_aside(line):
-            cells[step].add(line)
-    yield from (steps_of([line for line in lines if line not in gone]) for gone in cells.values())
-    # Code can also change what it only seems to read, as through a second name or a file.
-    if any(line.part.reads & made_in.keys() and _is_aside(line) for line in lines[:end]):
-        yield without_scratch(steps, [test])
+    data = names_behind(test, above).difference(asked, *code)
+    extra = [(step, part) for step, part in lines_of(above) if step.origin is Origin.STUDENT and part.changes]
+    if any(part.changes & data for _, part in extra):  # the answer may need one cell, and another spoil it
+        for cell in dict.fromkeys(step for step, part in extra if not part.is_code):
+            yield [step for step in steps if step is not cell]
 
     answer = place_of(next((step for step in above[::-1] if step.origin is Origin.ANSWER), test), lines)
     question = max((n + 1 for n in range(answer) if lines[n].step.origin is not Origin.STUDENT), default=0)
     late = [o for o in ordering.changes(data, lines[answer:]) if o.step.origin is Origin.STUDENT]
     late = [line for line in late if not line.part.needs & asked]
-    for at in sorted({question, answer, end}) if late else ():
+    for at in sorted({question, answer, place_of(test, lines)}) if late else ():
         first = ordering.first_bindings({name for o in late for name in o.part.needs}, lines[:at], lines[at:])
         yield steps_of(ordering.moved(lines, late + first, at))
-
-
-def _is_aside(line: Line) -> bool:
-    """Whether it is the student's work on data, in an extra cell or in an answer that does not use it."""
-    step, part = line
-    if step.origin is Origin.ANSWER and step.asks and not part.is_code:
-        return not part.changes & sources_of(step.asks, list(step.code.statements))
-    return step.origin is Origin.STUDENT and not part.is_code

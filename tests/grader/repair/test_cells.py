@@ -7,6 +7,7 @@ from nbgrader.nbgraderformat import MetadataValidator
 from foldwise_grader.repair.lessons import lesson_masters
 from foldwise_grader.repair.outline import form
 from tests.grader.repair.editing import ANSWERS, AREA, DOUBLE, Draft, code, grade_id, prose, sources
+from tests.grader.scoring.test_as_written import load
 
 FULL = 7
 WRONG = "def double(x):\n    return 3 * x"
@@ -307,6 +308,7 @@ SENTENCE = "The area grows with the square of the radius."
         ("area", code(f"# {SENTENCE}")),
         ("area", code(f"reason = {SENTENCE!r}")),
         ("area", code(SENTENCE)),
+        ("area", code(f"print(f'{{area(1)}}. {SENTENCE}')")),
         ("area", prose("Q4: squares.")),
         ("area", prose("Drop s1042.")),
         ("area", prose("Radius 100000")),
@@ -365,11 +367,20 @@ def test_an_answer_under_the_wrong_name_or_in_a_text_cell_gives_a_review(draft, 
         ("total = 0\nfor line in open('mine.txt'):\n    total += 1", "FileNotFoundError"),
         ("%run mine.ipynb\ntotal = add_up()", "mine.ipynb"),
         ("total = int(input())", "keyboard"),
+        ("import asyncio\ntotal = 1\nasyncio.get_running_loop()\ntotal = 55", "`asyncio`"),
+        ("total = 55 * bool(get_ipython().kernel)", "`get_ipython`"),
     ],
 )
 def test_an_answer_that_needs_the_students_computer_gives_a_review(plain, source, quoted, marked, tmp_path):
     score, [reason] = marked(Draft(plain, ANSWERS | {"total": source}).repaired(tmp_path))
     assert (score, quoted in reason) == (FULL - 4, True)
+
+
+@pytest.mark.parametrize(("more", "reviews"), [("(g) It grows too.", 1), ("It grows too.", 0)])
+def test_a_labelled_part_under_another_question_gives_a_review(tmp_path, more, reviews):
+    source = [prose(text, grade_id=text, solution=True, points=1) for text in ("one", "two")]
+    draft = Draft(load(tmp_path, [prose("# Say why"), *source]), {"one": f"(f) It falls.\n\n{more}"})
+    assert len(draft.repaired(tmp_path / "submitted").set_aside) == reviews
 
 
 def test_one_word_inside_the_question_gives_a_review(draft, marked, tmp_path):

@@ -92,10 +92,34 @@ CASES = {
         5,
         "changes the data",
     ),
+    "own data spoilt through a second name": (
+        {"top": f"{TOP}\nmine = [24]", "total": "total = sum(mine)"},
+        {"test_top": ["same = mine\nsame += [1]"]},
+        5,
+        "changes the data",
+    ),
+    "data spoilt unseen, beside a cell that prepares it": (
+        {"total": "total = sum(rain['x'])"},
+        {"test_top": ["rain['x'] = rain['mm']", "mine = rain['x']\nmine.pop()"]},
+        5,
+        "changes the data",
+    ),
+    "class made again": (
+        {"top": f"{TOP}\nclass Base: pass\nmade = Base()", "total": "total = 24 * isinstance(made, Base)"},
+        {"test_top": ["class Base: pass"]},
+        5,
+        "changes the data",
+    ),
     "data spoilt by another answer": ({"top": f"{TOP}\nrain['mm'].pop()"}, {}, 5, "changes the data"),
     "own data spoilt above the answer": (
         {"top": f"{TOP}\nmine = [24]", "total": "total = sum(mine)"},
         {"test_top": ["mine.append(1)"]},
+        5,
+        "changes the data",
+    ),
+    "own data spoilt by another answer": (
+        {"top": f"{TOP}\nmine = [24]\nmine.append(1)", "total": "total = sum(mine)"},
+        {},
         5,
         "changes the data",
     ),
@@ -222,6 +246,19 @@ def test_a_repair_is_noted_once_for_all_its_tests(table, load_line, answer, said
     graded = table[1].grade(draft.repaired(tmp_path))
     [note] = graded.repairs
     assert (note.en.startswith(f"`test_n`, `test_rows` {said}"), graded.doubts) == (True, [])
+
+
+def test_a_file_that_a_blank_answer_should_have_written_needs_no_review(tmp_path):
+    write = "open('out.txt', 'w').close()"
+    master = load(
+        tmp_path,
+        [code(write, grade_id="save", solution=True), code("open('out.txt');", grade_id="t", points=1)],
+    )
+    blank, elsewhere = Draft(master, {}), Draft(master, {})
+    elsewhere.add("t", code(write))
+    with Runner(master, confined=sys.platform == "linux") as runner:
+        results = [runner.grade(draft.repaired(tmp_path / "submitted")) for draft in (blank, elsewhere)]
+    assert [(one.marks["t"].score, len(one.doubts)) for one in results] == [(0, 0), (0, 1)]
 
 
 @pytest.mark.parametrize(
