@@ -5,6 +5,7 @@ import functools
 import json
 import re
 
+import numpy as np
 import pytest
 
 from foldwise import reference
@@ -54,6 +55,27 @@ def test_simulated_answers_get_their_verdicts_on_every_seed(name, seeds):
         verdict = verdict_on(KEYS[name], function)
         assert verdict.status in (Status.MISTAKE, Status.WRONG), (function.__name__, verdict)
         assert verdict.mistake == function.diagnosis, (function.__name__, verdict)
+
+
+def taking(argument):
+    return pytest.mark.parametrize(
+        "name", [name for name, key in KEYS.items() if argument in key.decoded_cases[0].arguments]
+    )
+
+
+@taking("X")
+def test_some_table_has_several_columns(name):
+    # One column survives being flattened, as by `np.delete` with no axis.
+    assert any(case["X"].shape[1] > 1 for case in KEYS[name].decoded_cases)
+
+
+@taking("rng")
+def test_an_answer_may_draw_a_small_seed_of_its_own(name):
+    def reseeding(*arguments):
+        *others, rng = arguments
+        return find_exercise(name).answer(*others, rng and np.random.default_rng(rng.integers(5)))
+
+    assert verdict_on(class_key(name, 0), reseeding).right
 
 
 @every_exercise

@@ -13,6 +13,11 @@ from foldwise_grader.exercises.declaration import Exercise, between
 error = inspect.unwrap(reference.holdout_error)
 
 
+def _signed(rng: np.random.Generator, below: int, n: int) -> np.ndarray:
+    """The spy knows a row by its y, so none is another's negative, which could pass for a test row in a fit."""
+    return rng.choice(below, n, replace=False) * rng.permutation(np.resize([1, -1], n))
+
+
 def cases(rng: np.random.Generator) -> list[Case]:
     made: list[Case] = []
     # Three decimals in two columns leave no ties between neighbours, so the order of the rows cannot matter.
@@ -22,15 +27,14 @@ def cases(rng: np.random.Generator) -> list[Case]:
         (Spy(), between(rng, 15, 19), 2, 1, 3),
     ]:
         X = rng.uniform(-4, 5, (n, columns)).round(decimals)
-        y = (rng.choice(300, n, replace=False) - 150) / 10
+        y = _signed(rng, 150, n) / 10
         test, _, train = np.split(rng.permutation(n), [n // 3, n // 3 + unused])
-        if (
-            not made
-        ):  # the first case is the one that is quoted, and the others show that order is not promised
+        # The first case is the one that is quoted, and the others show that order is not promised.
+        if not made:
             train, test = np.sort(train), np.sort(test)
         made.append(Case(learner=spy, X=X, y=y, train=train, test=test))
     # Integers with repeats, and more rows to test than to train on.
-    X, counts = np.array([[1], [3], [0], [3], [5], [2], [7]]), rng.choice(40, 7, replace=False) - 20
+    X, counts = np.array([[1], [3], [0], [3], [5], [2], [7]]), _signed(rng, 20, 7)
     counts[6] = counts[0]
     made.append(Case(learner=Spy(), X=X, y=counts, train=np.array([4, 1, 3]), test=np.array([6, 2, 0, 5])))
     # Small units, and a single test row.

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from common.fold_cases import unlike_seeds
 from foldwise_check.cases import Seed
 from foldwise_check.readers.holdout import FOREIGN, LOST, RANDOM, REPEATABLE, REPEATED, SHARED
 from foldwise_check.text import Text
@@ -18,8 +19,9 @@ Sets = list[np.ndarray]  # row numbers, the training set first
 
 def seeds(rng: np.random.Generator, calls: int) -> dict[str, Any]:
     """A case's generator, and its further calls: the same seed once more, then new ones."""
-    first, *others = (Seed(int(value)) for value in rng.choice(10_000, calls - 1, replace=False))
-    return {"rng": first, "again": [{"rng": seed} for seed in (first, *others)]}
+    first, second = unlike_seeds(rng)
+    others = [Seed(int(value)) for value in rng.choice(10_000, calls - 3, replace=False)]
+    return {"rng": first, "again": [{"rng": seed} for seed in (first, second, *others)]}
 
 
 def add_common_mistakes(

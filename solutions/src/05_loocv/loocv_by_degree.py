@@ -61,8 +61,8 @@ def _each_row(x: np.ndarray) -> Rounds:
     return _holding_out(np.eye(len(x), dtype=bool))
 
 
-def _blocks(x: np.ndarray, count: int) -> Rounds:
-    return _holding_out(np.arange(len(x)) // (len(x) // 8) == d for d in range(count))
+def _eight_blocks(x: np.ndarray) -> Rounds:
+    return _holding_out(np.arange(len(x)) // (len(x) // 8) == d for d in range(8))
 
 
 def _curve(
@@ -97,7 +97,7 @@ def _equal_eighths(x: np.ndarray) -> Rounds:
     also=[lambda x, y, max_degree: _curve(x, y, max_degree, _equal_eighths)],
 )
 def still_eight_folds(x: np.ndarray, y: np.ndarray, max_degree: int) -> Any:
-    return _curve(x, y, max_degree, lambda x: _blocks(x, 8))
+    return _curve(x, y, max_degree, _eight_blocks)
 
 
 @exercise.mistake(
@@ -111,20 +111,6 @@ def still_eight_folds(x: np.ndarray, y: np.ndarray, max_degree: int) -> Any:
 )
 def eight_rows_only(x: np.ndarray, y: np.ndarray, max_degree: int) -> Any:
     return _curve(x, y, max_degree, lambda x: _each_row(x)[:8])
-
-
-@exercise.mistake(
-    21,
-    name=Text("Empty folds", "空のフォールド"),
-    seen=Text("the errors are NaN.", "誤差が NaN になっています。"),
-    advice=Text(
-        "The usual cause is the mean of an empty fold: the loop runs on after the rows are used up. Check that each fold has one row, and that the number of rounds comes from the data.",
-        "多くの場合、原因は空のフォールドの平均です。行を使い切ったあともループが続いていませんか。各フォールドが 1 行であることと、繰り返しの回数をデータから求めていることを確認してください。",
-    ),
-    also=[lambda x, y, max_degree: np.full(max_degree, np.nan)],
-)
-def empty_folds(x: np.ndarray, y: np.ndarray, max_degree: int) -> Any:
-    return _curve(x, y, max_degree, lambda x: _blocks(x, len(x)))
 
 
 @exercise.mistake(

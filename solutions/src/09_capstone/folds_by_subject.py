@@ -3,7 +3,7 @@ from itertools import cycle
 
 import numpy as np
 
-from common.fold_cases import NOT_SHUFFLED, SEED_IGNORED, Rows, shuffled_folds
+from common.fold_cases import NOT_SHUFFLED, SEED_IGNORED, Rows, shuffled_folds, unlike_seeds
 from foldwise import reference
 from foldwise_check.cases import Case, Seed
 from foldwise_check.readers.folds import NO_REPEATS, ROWS_EXIST
@@ -26,9 +26,9 @@ def cases(rng: Generator) -> list[Case]:
         (subject_labels(rng, between(rng, 17, 19)), 4),
         (lopsided, 9),
     ]:
-        seed = between(rng, 0, 9999)
-        again = [{"rng": Seed(seed + step)} for step in range(3)]
-        made.append(Case(subjects=subjects, n_folds=n_folds, rng=Seed(seed), again=again))
+        seed, other = unlike_seeds(rng)
+        again = [{"rng": seed}, {"rng": other}, {"rng": Seed(between(rng, 0, 9999))}]
+        made.append(Case(subjects=subjects, n_folds=n_folds, rng=seed, again=again))
     return made
 
 

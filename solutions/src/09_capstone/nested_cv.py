@@ -1,4 +1,3 @@
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -14,12 +13,12 @@ from foldwise_grader.exercises.declaration import Answer, Exercise
 from nesting import Nested, Result, both_averages, choose_once
 
 
-def _untied_data(rng: np.random.Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
+def _untied_data(rng: np.random.Generator, n: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
     """No row is equally far from two others, so neighbours do not depend on the order of the rows."""
     while True:
-        X, y = regression_data(rng, n, 1)
-        x = np.round(100 * X[:, 0])
-        if not {a + b for a, b in combinations(x, 2)} & set(2 * x):
+        X, y = regression_data(rng, n, columns)
+        distances = np.sum((X[:, None] - X) ** 2, axis=2)
+        if np.diff(np.sort(distances)).min() > 1e-9:
             return X, y
 
 
@@ -27,16 +26,16 @@ def cases(rng: np.random.Generator) -> list[Case]:
     one, two, three = (Spy("NearestNeighbours", k) for k in (1, 2, 3))
     made = []
     # The responses are ordinary, then whole numbers, tiny and huge.
-    contests: list[tuple[int, int, dict[Any, Spy], Answer]] = [
-        (9, 3, {3: three, 1: one}, lambda y: y),
-        (10, 4, {"near": one, "line": Spy(), "wide": two}, lambda y: np.rint(10 * y).astype(int)),
-        (11, 5, {0: two, 1: one}, lambda y: (y / 1000).round(4)),
-        (7, 3, {"near": one, "wide": two}, lambda y: np.rint(1e5 * y)),
+    contests: list[tuple[int, int, int, dict[Any, Spy], Answer]] = [
+        (9, 1, 3, {3: three, 1: one}, lambda y: y),
+        (10, 2, 4, {"near": one, "line": Spy(), "wide": two}, lambda y: np.rint(10 * y).astype(int)),
+        (9, 1, 4, {0: two, 1: one}, lambda y: (y / 1000).round(4)),
+        (7, 2, 3, {"near": one, "wide": two}, lambda y: np.rint(1e5 * y)),
     ]
-    for n, n_folds, learners, in_units in contests:
+    for n, columns, n_folds, learners, in_units in contests:
         # A slip in the inner loop shows only in the winners, so the contest must be close: no learner always wins.
         while True:
-            (X, y), folds = _untied_data(rng, n), shuffled_folds(rng, n, n_folds)
+            (X, y), folds = _untied_data(rng, n, columns), shuffled_folds(rng, n, n_folds)
             _, winners = reference.nested_cv(
                 {key: spy.learner() for key, spy in learners.items()}, X, y, folds
             )

@@ -38,7 +38,7 @@ def cases(rng: np.random.Generator) -> list[Case]:
 def _edge_cases(rng: np.random.Generator) -> list[Case]:
     made = []
     for candidates, gain, winner, sign in [
-        ([0.1, 0.55, 0.3], 1.5, 1, -1),  # every threshold makes a loss
+        ([0.1, 0.55, 0.3], 1.5, 1, -1),  # every threshold loses more than one letter's cost
         ([0.0, 0.65, 0.25], between(rng, 6, 9), 0, 1),  # it is best to write to everybody
         ([0.4, 0.15, 1.0], 1.25, 2, 0),  # it is best to write to nobody
     ]:
@@ -49,7 +49,8 @@ def _edge_cases(rng: np.random.Generator) -> list[Case]:
             tuning = _profits(y_tune, p_tune, thresholds, gain)
             test = _profits(y_test, p_test, thresholds, gain)
             alone = np.sum(tuning >= tuning[winner]) == 1
-            if alone and np.sign(tuning[winner]) == np.sign(test[winner]) == sign:
+            clear = not -1 <= tuning[winner] < 0
+            if alone and clear and np.sign(tuning[winner]) == np.sign(test[winner]) == sign:
                 break
         made.append(
             Case(y_tune=y_tune, p_tune=p_tune, y_test=y_test, p_test=p_test, thresholds=thresholds, gain=gain)

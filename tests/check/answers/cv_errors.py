@@ -57,3 +57,13 @@ def wrong_fold_size_rounded_to_nearest(learners, X, y, n_folds, rng):
         return np.mean((y[fold] - learner.predict(X[fold])) ** 2)
 
     return {name: np.mean([error(learner, fold) for fold in folds]) for name, learner in learners.items()}
+
+
+@diagnosed(None)
+def wrong_every_fold_taken_for_the_smallest(learners, X, y, n_folds, rng):
+    found, label = dict.fromkeys(learners, 0), rng.permutation(len(y)) % n_folds
+    for name, model in learners.items():
+        for test in (label == d for d in range(n_folds)):
+            squares = (model.fit(X[~test], y[~test]).predict(X[test]) - y[test]) ** 2
+            found[name] += squares.sum() / (len(y) // n_folds) / n_folds
+    return found

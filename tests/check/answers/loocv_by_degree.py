@@ -11,7 +11,7 @@ def wrong_changes_only_the_size(x, y, max_degree):
         yield np.mean([(np.polyval(np.polyfit(x[~t], y[~t], K), x[t]) - y[t]) ** 2 for t in tests])
 
 
-@diagnosed("empty_folds")
+@diagnosed(None)
 def wrong_changes_only_the_count(x, y, max_degree):
     size = len(y) // 8
     for K in range(1, max_degree + 1):

@@ -31,3 +31,13 @@ def wrong_best_starts_at_zero(y_tune, p_tune, y_test, p_test, thresholds, gain):
         if profit(y_tune, p_tune, t) > highest:
             best, highest = t, profit(y_tune, p_tune, t)
     return best, profit(y_test, p_test, best)
+
+
+@diagnosed(None)
+def wrong_best_starts_at_minus_one(y_tune, p_tune, y_test, p_test, thresholds, gain):
+    best, highest = thresholds[0], -1
+    for t in thresholds:
+        profit = np.sum(gain * y_tune[p_tune > t] - 1)
+        if profit >= highest:
+            best, highest = t, profit
+    return best, np.sum(gain * y_test[p_test > best] - 1)
