@@ -5,9 +5,9 @@ A key holds outputs and no code, so it can diagnose an answer without giving one
 
 import json
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -99,14 +99,27 @@ class Key:
 
     @cached_property
     def right_readings(self) -> list[list[Reading]]:
-        return self._read_runs(self.right)
+        return [
+            [self.read(number, observation) for number, observation in enumerate(run)] for run in self.right
+        ]
 
     @cached_property
     def mistaken_readings(self) -> dict[str, list[list[Reading]]]:
-        return {mistake.id: self._read_runs(mistake.forms) for mistake in self.mistakes}
+        return {mistake.id: list(map(list, self.read_forms(mistake))) for mistake in self.mistakes}
 
-    def _read_runs(self, runs: list[list[Observation]]) -> list[list[Reading]]:
-        return [[self.read(number, observation) for number, observation in enumerate(run)] for run in runs]
+    def read_forms(self, mistake: KnownMistake) -> list[Iterator[Reading]]:
+        """Each case is read only when it is asked for, since the first rules most mistakes out."""
+
+        def reading(form: int, number: int) -> Reading:
+            if (place := (mistake.id, form, number)) not in self._read:
+                self._read[place] = self.read(number, mistake.forms[form][number])
+            return self._read[place]
+
+        return [map(partial(reading, form), range(len(run))) for form, run in enumerate(mistake.forms)]
+
+    @cached_property
+    def _read(self) -> dict[tuple[str, int, int], Reading]:
+        return {}
 
     @property
     def heading(self) -> Text:

@@ -27,7 +27,7 @@ def try_reading(key: Key, number: int, observation: Any) -> Reading | None:
         return None
 
 
-def agree(key: Key, readings: Sequence[Reading], others: Sequence[Reading], by: Iterable[Text] = ()) -> bool:
+def agree(key: Key, readings: Sequence[Reading], others: Iterable[Reading], by: Iterable[Text] = ()) -> bool:
     """Whether the readings match the first ones of another run, on all facts or on those in `by`."""
     return all(agree_once(key, a, b, by) for a, b in zip(readings, others, strict=False))
 
@@ -71,7 +71,7 @@ def only_mistake(key: Key, readings: Sequence[Reading]) -> KnownMistake | None:
     matches = [
         mistake
         for mistake in key.mistakes
-        if any(agree(key, readings, form, mistake.by) for form in key.mistaken_readings[mistake.id])
+        if any(agree(key, readings, form, mistake.by) for form in key.read_forms(mistake))
     ]
     best = [mistake for mistake in matches if not mistake.by] or matches
     return best[0] if len(best) == 1 else None

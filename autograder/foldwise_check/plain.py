@@ -10,6 +10,8 @@ import pandas as pd
 MAX_ITEMS = 200_000
 MAX_DEPTH = 8
 MAX_TEXT = 300
+TABLES = pd.DataFrame | pd.Series | pd.Index
+ARRAYS = np.ndarray | np.generic
 
 
 class ResultTooLarge(Exception):
@@ -25,9 +27,11 @@ def to_plain(value: Any) -> Any:
         remaining -= 1
         if remaining < 0 or depth > MAX_DEPTH:
             raise ResultTooLarge(f"the result has over {MAX_ITEMS:,} values or {MAX_DEPTH} levels")
-        if isinstance(item, pd.DataFrame | pd.Series | pd.Index):
+        if type(item) is float or (type(item) is int and item.bit_length() < 64):
+            return item  # most items are these, and the tests below are slow
+        if isinstance(item, TABLES):
             item = item.to_numpy()
-        if isinstance(item, np.ndarray | np.generic):
+        if isinstance(item, ARRAYS):
             if item.dtype.kind in "biuf" and item.dtype.itemsize <= 8 and item.size <= remaining:
                 remaining -= item.size
                 return item.tolist()

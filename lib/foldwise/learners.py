@@ -1,11 +1,14 @@
 """Small learners with scikit-learn's `fit` and `predict`, quick enough to refit thousands of times."""
 
+import warnings
 from dataclasses import dataclass, fields
 from typing import Any, Protocol, Self
 
 import numpy as np
+from numpy.polynomial import legendre
 from numpy.typing import ArrayLike
 
+EPSILON = np.finfo(float).eps
 FILL_THE_GAPS = "Fill them inside the folds, with make_pipeline(SimpleImputer(), learner)."
 
 
@@ -44,12 +47,13 @@ class LeastSquares(Regressor):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = _complete(X), np.ravel(y)
-        centre = X.mean(axis=0)
+        centre, level = X.mean(axis=0), y.mean()
+        centred = X - centre
         # Equal column lengths keep a predictor in tiny units from being discarded as rounding error.
-        lengths = np.linalg.norm(X - centre, axis=0)
+        lengths = np.sqrt((centred * centred).sum(axis=0))
         lengths[np.ptp(X, axis=0) == 0] = np.inf
-        self.coef_ = np.linalg.lstsq((X - centre) / lengths, y - y.mean(), rcond=None)[0] / lengths
-        self.intercept_ = y.mean() - centre @ self.coef_
+        self.coef_ = np.linalg.lstsq(centred / lengths, y - level, rcond=None)[0] / lengths
+        self.intercept_ = level - centre @ self.coef_
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -63,11 +67,22 @@ class Polynomial(Regressor):
     degree: int
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.curve_ = np.polynomial.Legendre.fit(_one_predictor(_complete(X)), np.ravel(y), self.degree)
+        # As np.polynomial.Legendre.fit, which spends most of a small fit on checks and conversions.
+        x = _one_predictor(_complete(X))
+        low, high = x.min(), x.max()
+        low, high = (low, high) if low < high else (low - 1, high + 1)
+        self.shift_, self.scale_ = -(high + low) / (high - low), 2 / (high - low)
+        basis = legendre.legvander(self.shift_ + self.scale_ * x, self.degree)
+        lengths = np.sqrt((basis * basis).sum(axis=0))
+        lengths[lengths == 0] = 1
+        coef, _, rank, _ = np.linalg.lstsq(basis / lengths, np.ravel(y) + 0.0, rcond=len(x) * EPSILON)
+        if rank <= self.degree:
+            warnings.warn("The fit may be poorly conditioned", np.exceptions.RankWarning, stacklevel=2)
+        self.coef_ = coef / lengths
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        return self.curve_(_one_predictor(X))
+        return legendre.legval(self.shift_ + self.scale_ * _one_predictor(X), self.coef_)
 
 
 @dataclass

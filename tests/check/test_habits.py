@@ -4,7 +4,8 @@ import pytest
 
 from foldwise_check.editing.edit import Slip
 from foldwise_check.explaining.slips import SLIPS
-from tests.check.test_explaining import marked, told
+from foldwise_check.searching import search_effort
+from tests.check.test_explaining import function_of, marked, told
 
 FROM_ZERO = """
 def pointwise_lppd(log_lik):
@@ -98,3 +99,10 @@ def test_a_habit_is_marked_and_named(source, slip, pieces):
 def test_the_cause_of_a_declared_symptom_is_marked():
     verdict, card = told(ONE_FOLD, declared=True)
     assert verdict.mistake == "folds_overlap" and marked(card) == ["[[]] * n_folds"]
+
+
+def test_only_a_symptom_is_searched_for_its_cause():
+    exact = "def paired_difference(a, b):\n    return np.mean(a - b), np.std(a - b)"
+    for source, is_searched in (ONE_FOLD, True), (exact, False):
+        verdict, _ = told(source, declared=True, search=False)
+        assert verdict.mistake and bool(search_effort(function_of(source)[0], verdict)) is is_searched

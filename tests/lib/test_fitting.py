@@ -89,3 +89,12 @@ def test_a_flat_row_of_several_predictors_is_refused(learner):
     learner.fit([[1.0, 2], [4, 8], [3, 1]], [3.0, 1, 4])
     with pytest.raises(ValueError, match=r"fitted to 2 columns, but predict was given shape \(2,\)"):
         learner.predict([1.0, 2])
+
+
+@pytest.mark.parametrize("x", [[1, 1, 1, 1], [0, 5, 5, 0], [1e6, 2e6, 3e6, 3e6]])
+def test_a_polynomial_with_too_few_points_warns_and_fits_as_numpy_does(x):
+    y, new = [1, 4, 2, 8], np.array([0.5, 7])
+    with pytest.warns(np.exceptions.RankWarning):
+        expected = np.polynomial.Legendre.fit(x, y, 3)(new)
+    with pytest.warns(np.exceptions.RankWarning):
+        assert Polynomial(3).fit(x, y).predict(new) == pytest.approx(expected)

@@ -79,7 +79,9 @@ def running_values(scope: Scope, node: ast.AST) -> Iterator[Edit]:
             name, new = scope.source(target), scope.source(value)
             for first, text in WAYS_TO_KEEP:
                 edit = scope.replace(Slip.OVERWRITTEN, 2, node, f"{name} = {text.format(name, new)}")
-                yield edit
+                yield edit._replace(
+                    twin=text if scope.first_bound.get(name, node.lineno) < loop.lineno else ""
+                )
                 if isinstance(target, ast.Name):
                     yield edit._replace(splices=(*edit.splices, _before(scope, loop, f"{name} = {first}")))
         case ast.AugAssign(target, _, value):

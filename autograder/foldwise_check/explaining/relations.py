@@ -1,5 +1,6 @@
 """Simple relations between a wrong result and the expected one, which hold on every visible case."""
 
+import math
 from collections.abc import Callable, Iterator
 from itertools import permutations
 from typing import Any
@@ -75,6 +76,8 @@ def _for_fact(key: Key, readings: list[Reading], run: list[Reading], fact: Text)
             found = list(_of_values(a, b, case, holds) if a.shape == b.shape else [])
             found += _of_layout(a, b, holds) if a.size else []
         common = found if common is None else [relation for relation in common if relation in found]
+        if not common:
+            return None
         values.append(b.tolist())
         count += b.size
     if count < 2:  # any one number is some multiple of any other
@@ -100,11 +103,12 @@ def _of_values(a: Array, b: Array, case: Case, holds: Holds) -> Iterator[Explana
             for sign, amount in [("+", value), ("-", -value)]:
                 if holds(a, b + amount):
                     yield _with(words.SIZE_OFFSET, f"{sign} {formula}")
-    for formula, value in _factors(sizes):
-        if holds(a, b * value):
-            yield _with(words.SIZE_FACTOR, formula)
     at = np.argmax(np.abs(b))
     factor, offset = a.flat[at] / b.flat[at], a.flat[at] - b.flat[at]
+    for formula, value in _factors(sizes):
+        # There are hundreds, and one element rules out nearly all.
+        if math.isclose(factor, value, rel_tol=0.01) and holds(a, b * value):
+            yield _with(words.SIZE_FACTOR, formula)
     if factor and holds(a, b * factor):
         yield _with(words.FACTOR, f"{factor:.4g}")
     if holds(a, b + offset):

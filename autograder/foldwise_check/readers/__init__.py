@@ -71,6 +71,8 @@ def parts(value: Any, count: int) -> list[Any]:
 def row_numbers(value: Any) -> list[int]:
     """Row numbers, from integers in any container or from a boolean mask."""
     items = value if isinstance(value, list) else [value]
+    if set(map(type, items)) == {int}:
+        return list(items)
     if items and all(isinstance(item, bool) for item in items):
         return np.flatnonzero(items).tolist()
     if not all(isinstance(item, int | float) and float(item).is_integer() for item in items):

@@ -18,6 +18,7 @@ from foldwise_check.matching import (
     BITS_TO_LOCATE,
     as_floats,
     evidence,
+    has_fractions,
     nearest_right_run,
     only_mistake,
 )
@@ -45,9 +46,13 @@ def search_effort(key: Key, verdict: Verdict) -> int:
         return 0
     if verdict.status in (Status.WRONG, Status.CRASHED):
         return EFFORT_IF_DESCRIBED if verdict.cause.en else FULL_EFFORT
-    # A mistake that is recognised by some of its facts is a symptom, whose cause may yet be found.
-    is_symptom = any(mistake.id == verdict.mistake and mistake.by for mistake in key.mistakes)
-    return EFFORT_IF_NAMED if is_symptom else 0
+    # A mistake that is recognised by properties or counts is a symptom, whose cause may yet be found.
+    # One that gives a real number exactly is explained already.
+    by = {fact.en for mistake in key.mistakes if mistake.id == verdict.mistake for fact in mistake.by}
+    if not by:
+        return 0
+    facts = (value for case in key.right_readings[0] for fact, value in case.facts.items() if fact.en in by)
+    return 0 if any(map(has_fractions, facts)) else EFFORT_IF_NAMED
 
 
 def diagnose(key: Key, function: Any) -> Verdict:
@@ -88,16 +93,18 @@ def _clues(trials: Trials) -> Clues:
     failing, _ = nearest_right_run(key, readings)
     if failing == key.visible:  # the fault lies in something that the copy lacks, such as a decorator
         return Clues()
-    given = key.decoded_cases[failing].arguments.values()
-    quoted = len(readings) if len(readings) < key.visible else failing  # a crash is told first
-    clues = Clues(
-        signs=list(habits(program, watch, failing, given, _has_nan(readings[failing : failing + 1]))),
-        shapes=watch.shapes_at_error,
-        values=last_values(program, _first_call(trials, watch, quoted)),
-    )
-    is_named = only_mistake(key, readings) is not None
-    if len(readings) == key.visible and not is_named:
-        clues = replace(clues, steps=[program.place(node) for node in departures(key, program, readings)])
+    clues, is_named = Clues(), only_mistake(key, readings) is not None
+    if not is_named:  # a named mistake has a use only for its place
+        given = key.decoded_cases[failing].arguments.values()
+        has_crashed = len(readings) < key.visible
+        clues = Clues(
+            signs=list(habits(program, watch, failing, given, _has_nan(readings[failing : failing + 1]))),
+            shapes=watch.shapes_at_error,
+            steps=[] if has_crashed else [program.place(node) for node in departures(key, program, readings)],
+            values=last_values(
+                program, _first_call(trials, watch, len(readings) if has_crashed else failing)
+            ),
+        )
     return _searched(trials, watch, failing, clues, is_named) if evidence(key) >= BITS_TO_LOCATE else clues
 
 

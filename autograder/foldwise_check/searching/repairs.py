@@ -1,5 +1,6 @@
 """Searching for the one or two small edits that make a wrong answer right."""
 
+import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, combinations
@@ -7,7 +8,8 @@ from itertools import chain, combinations
 import numpy as np
 
 from foldwise_check.editing.edit import GENERAL, Edit, Slip
-from foldwise_check.matching import agree_once, agreeing, as_floats, only_mistake, same
+from foldwise_check.matching import agree_once, agreeing, as_floats, only_mistake, same, try_reading
+from foldwise_check.probe import Observation
 from foldwise_check.readers import Reading
 from foldwise_check.searching.proof import drops_a_variable
 from foldwise_check.searching.trials import Trials
@@ -15,7 +17,7 @@ from foldwise_check.searching.trials import Trials
 COMMON = 3  # the rarity up to which edits are also tried in pairs
 LEADS = 4  # how many edits that come closer to the right result are followed up
 CLEAR_GAIN = 0.35  # in closeness, as when one of two results becomes right
-MOST_BLIND = 45  # how many others are paired with each other
+MOST_BLIND = 14  # how many others are paired with each other; more cost much and seldom help
 EFFORT_FOR_RIVALS = 8_000  # steps spent on other ways to mend an answer, once one is found
 MOST_RIVALS = 3
 # An edit that changes the formula can turn one wrong answer into any other. These only let the code do
@@ -26,6 +28,7 @@ FAITHFUL = {Slip.CARET, Slip.EARLY_RETURN, Slip.INTEGERS, Slip.SHARED_LIST, Slip
 @dataclass(frozen=True)
 class Outcome:
     reading: Reading | None  # of the case on which the answer first fails
+    passed: int  # how many cases, before one fails
     closeness: float
     right: bool = False
 
@@ -36,6 +39,7 @@ class Search:
         # Most edits fail where the answer does, so that case comes first.
         self.order = sorted(range(self.key.visible), key=lambda number: number != failing)
         self.tried = {trials.program.text}
+        self.failures: dict[bytes, Outcome] = {}
         self.original = self._outcome(trials.program.text)
         self.running: list[tuple[Edit, Outcome]] = []  # single edits that gave a result
 
@@ -124,17 +128,28 @@ class Search:
         return None
 
     def _outcome(self, text: str) -> Outcome:
+        """Many edits fail alike on the first case, and that is read and compared only once."""
+        observations = self.trials.observations(text, self.order)
+        first = next(observations)
+        result = pickle.dumps(first.get("calls"))
+        if result in self.failures:
+            return self.failures[result]
+        outcome = self._compared(chain([first], observations))
+        if not outcome.passed:
+            self.failures[result] = outcome
+        return outcome
+
+    def _compared(self, observations: Iterator[Observation]) -> Outcome:
         runs, first = self.key.right_readings, None
-        for passed, (number, reading) in enumerate(
-            zip(self.order, self.trials.readings(text, self.order), strict=True)
-        ):
+        for passed, (number, observation) in enumerate(zip(self.order, observations, strict=True)):
+            reading = try_reading(self.key, number, observation)
             first = first or reading
             following = [run for run in runs if reading and agree_once(self.key, reading, run[number])]
             if not following:
                 shares = [self._share_right(reading, run[number]) for run in runs if reading]
-                return Outcome(first, passed + max(shares, default=0))
+                return Outcome(first, passed, passed + max(shares, default=0))
             runs = following
-        return Outcome(first, len(self.order), right=True)
+        return Outcome(first, len(self.order), len(self.order), right=True)
 
     def _share_right(self, reading: Reading, expected: Reading) -> float:
         """From just above 0 to 1. The right shape counts for something, and so does the right pattern."""

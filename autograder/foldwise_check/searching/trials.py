@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -58,11 +59,13 @@ class Trials:
         self.patience = min(self.patience / 2, max(LEAST_SECONDS, SLOWEST * slowest))
         return watch, readings
 
-    def readings(self, text: str, numbers: Iterable[int]) -> Iterator[Reading | None]:
+    def observations(self, text: str, numbers: Iterable[int]) -> Iterator[Observation]:
         """One for each of these cases, each made only when it is asked for."""
         function = self.define(text)
-        for number in numbers:
-            yield try_reading(self.key, number, self.observe(function, self.key.cases[number]))
+        return (self.observe(function, self.key.cases[number]) for number in numbers)
+
+    def readings(self, text: str, numbers: Sequence[int]) -> Iterator[Reading | None]:
+        return map(partial(try_reading, self.key), numbers, self.observations(text, numbers))
 
     def follow(
         self, text: str, runs: Sequence[list[Reading]], numbers: Sequence[int] | None = None
