@@ -47,6 +47,8 @@ class Piece:
     def own_text(self) -> str:
         """The lines that the instructor did not write."""
         slot = self.slot or self.label
+        if slot and self.form in slot.forms:
+            return ""
         known = {line for text in slot.forms for line in text.split("\n")} if slot else set()
         return "\n".join(line for line in self.form.split("\n") if line not in known)
 
@@ -147,10 +149,13 @@ class Matching:
 
     def _gather(self, slot: Slot) -> None:
         """All that is written from the answer down goes to the marker, who can tell a draft from an answer."""
-        near, attempts = self.own_near(slot), [p.position for p in self.parts[slot] if not p.is_blank(slot)]
+        near, attempts = (
+            self.own_near(slot),
+            sorted(p.position for p in self.parts[slot] if not p.is_blank(slot)),
+        )
         prose = [piece for piece in near if piece.cell_type != "code"]
         if attempts:
-            prose = [piece for piece in prose if piece.position > min(attempts) or piece.is_blank(slot)]
+            prose = [piece for piece in prose if piece.position > attempts[0] or piece.is_blank(slot)]
         elif all(piece.is_blank(slot) for piece in prose):  # a comment, a string or words in a code cell
             prose += [piece for piece in near if all(part.is_placeholder for part in piece.code.statements)]
         for piece in prose:

@@ -75,18 +75,16 @@ def _restored(piece: Piece, matching: Matching) -> list[Piece]:
     if slot is None or (slot.role is Role.GIVEN and piece.form not in slot.forms):
         return [piece] if slot or piece.form else []
     cell = replace(piece, cell_type=slot.cell.cell_type, dormant=slot.is_code and piece.cell_type != "code")
-    extra = Piece("", position=piece.position)
+    cells, extra = [cell] if piece is matching.parts[slot][0] else [], Piece("", position=piece.position)
     if slot.is_locked:
         cell.source, cell.dormant, cell.attachments = slot.cell.source, False, {}
-        extra.source = "\n".join(part.text for part in additions(piece, matching.slots)[0])
-        extra.dormant = True
-    elif slot.is_answer:
+        extra.source, extra.dormant = "\n".join(p.text for p in additions(piece, matching.slots)[0]), True
+    elif slot.is_answer and cells:
         shown = _attempts(slot, matching) or [piece]
         cell.source = _joined(shown, slot)
         cell.attachments = {name: data for part in shown for name, data in part.attachments.items()}
-        if not slot.is_code and piece.cell_type == "code" and piece.code.binds:  # it has to run too
-            extra.source = piece.source
-    cells = [cell] if piece is matching.parts[slot][0] else []
+    if slot.role is Role.WRITTEN_ANSWER and piece.cell_type == "code" and piece.code.binds:
+        extra.source = piece.source  # it has to run too
     if extra.source:  # what was typed into a test goes above it
         cells.insert(0 if slot.role is Role.TEST else 1, extra)
     return cells

@@ -77,12 +77,11 @@ def additions(piece: Piece, slots: list[Slot]) -> tuple[list[Statement], list[St
 
 
 def in_notebook(matching: Matching, answers: dict[str, str]) -> Iterator[SetAside]:
-    ran = [piece.source for piece in matching.pieces if piece.cell_type == "code"]
-    for piece in (piece for piece in matching.pieces if not (piece.slot and piece.form in piece.slot.forms)):
+    for piece in matching.pieces:
         yield from (_not_run(part.text, part.touches) for part in additions(piece, matching.slots)[1])
-        is_text = piece.cell_type != "code" and not (piece.slot and piece.slot.is_code)
-        if is_text and (names := _new_names(piece.own_text, ran)):
-            yield _not_run(piece.own_text, names)
+    prose = [p for p in matching.pieces if p.cell_type != "code" and not (p.slot and p.slot.is_code)]
+    ran = [piece.source for piece in matching.pieces if piece.cell_type == "code"]
+    yield from _new_code(((text, text) for piece in prose if (text := piece.own_text)), ran)
     for slot in (slot for slot in matching.slots if slot.is_answer and slot.grade_id not in answers):
         if slot.tests and not any(matching.parts[each] for each in (slot, *slot.tests)):
             yield _beside_blank(slot, NO_TRACE)
@@ -103,26 +102,33 @@ def in_files(
         if name in files and name != OWN_CHECKS.format(lesson=master.name) and _differ(files[name], original)
     ]
     yield from (SetAside(OVERWRITTEN.fill(file=name)) for name in changed[:3])
-    for path in (path for path in documents if path.suffix.lower() in SCRIPTS):
-        with path.open(encoding="utf-8", errors="replace") as file:
-            yield _not_run(path.name, _new_names(file.read(limits.CHARACTERS.most), ran))
+    scripts = [path for path in documents if path.suffix.lower() in SCRIPTS]
+    yield from _new_code(((path.name, _head(path)) for path in scripts), ran)
     for slot in outline(master):
         places = notes + documents if slot.by_hand else notes
         if places and slot.is_answer and slot.grade_id not in work.answers:
             yield _beside_blank(slot, MISPLACED, places[0].name)
 
 
-def _new_names(text: str, ran: list[str]) -> set[str]:
-    """What the code in a text defines, apart from copies of the cells that ran."""
+def _new_code(texts: Iterable[tuple[str, str]], ran: list[str]) -> Iterator[SetAside]:
+    """The texts, each after its title, that define something and are no mere copy of the cells that ran."""
     codes = [parse(source) for source in ran]
-    names, known = set[str](), {meaning for code in codes for meaning in code.meanings}
-    for block in map(parse, FENCE.split(text)):
-        if not block.parses:  # perhaps only because it quotes a cell with a syntax error
-            broken = [re.escape(code.source.strip()) for code in codes if not code.parses]
-            block = parse(re.sub(rf"(?m)^(?:{'|'.join(broken)})$", "", block.source))
-        new = [part.changes for part in block.statements if part.meaning not in known]
-        names.update(*new if block.parses else [names_defined_in(block.source)])
-    return names
+    known = {meaning for code in codes for meaning in code.meanings}
+    broken = "|".join(re.escape(code.source.strip()) for code in codes if not code.parses)
+    for title, text in texts:
+        names: set[str] = set()
+        for block in map(parse, FENCE.split(text)):
+            if not block.parses:  # perhaps only because it quotes a cell with a syntax error
+                block = parse(re.sub(rf"(?m)^(?:{broken})$", "", block.source))
+            new = [part.changes for part in block.statements if part.meaning not in known]
+            names.update(*new if block.parses else [names_defined_in(block.source)])
+        if names:
+            yield _not_run(title, names)
+
+
+def _head(path: Path) -> str:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(limits.CHARACTERS.most)
 
 
 def _is_unused_document(name: str, code: str) -> bool:
