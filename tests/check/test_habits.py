@@ -73,13 +73,28 @@ def coverage_by_group(y, low, high, groups):
     inside = y >= low & y <= high
     return [inside[groups == g].mean() for g in np.unique(groups)]
 """
+ANY_FIRST = "def distrusted_fits(k, S):\n    return [row.any() > min(1 - 1 / np.log10(S), 0.7) for row in k]"
+WHERE = """
+def stratified_folds(y, n_folds, rng):
+    parts = [np.array_split(rng.permutation(np.where(y == c)), n_folds) for c in (0, 1)]
+    return [np.append(a, b) for a, b in zip(*parts)]
+"""
+BOTH_RETURN = """
+def one_se_choice(candidates, errors):
+    m, se = errors.mean(1), stats.sem(errors, 1)
+    for i, c in enumerate(candidates):
+        if m[i] <= m.min() + se[m.argmin()]:
+            return c
+        else:
+            return candidates[m.argmin()]
+"""
 
 
 @pytest.mark.parametrize(
     ("source", "slip", "pieces"),
     [
         (FROM_ZERO, Slip.START, ["np.zeros(log_lik.shape[1])"]),
-        (BEST_SO_FAR, Slip.START, ["best", "0"]),
+        (BEST_SO_FAR, Slip.START, ["0"]),
         (COVARIANCE, Slip.DIVISOR, ["np.cov(X.T)"]),
         (FANCY, Slip.ADDED_ONCE, ["sums[where] += losses"]),
         (MODULO, Slip.ITEM, ["label"]),
@@ -89,6 +104,9 @@ def coverage_by_group(y, low, high, groups):
         (UNIQUE, Slip.DROPPED, ["np.unique(s[t - w : t])"]),
         (LOC, Slip.PARAMETER, ["stats.lognorm(s=sd, loc=mu)"]),
         (NO_BRACKETS, Slip.BRACKETS, ["y >= low & y <= high"]),
+        (ANY_FIRST, Slip.ORDER_OF_STEPS, ["row.any() > min(1 - 1 / np.log10(S), 0.7)"]),
+        (WHERE, Slip.PARTS, ["np.where(y == c)"]),
+        (BOTH_RETURN, Slip.EARLY_RETURN, ["return candidates[m.argmin()]"]),
     ],
 )
 def test_a_habit_is_marked_and_named(source, slip, pieces):

@@ -29,7 +29,7 @@ def starting_values(scope: Scope, node: ast.AST) -> Iterator[Edit]:
             if called(value) in FILLED:
                 yield scope.wrap(Slip.START, 1, value, f"_np.zeros_like(@) + {start}")
             elif _is_number(value):
-                yield scope.replace(Slip.START, 1, value, start)._replace(nodes=(target, value))
+                yield scope.replace(Slip.START, 1, value, start)
 
 
 def _is_number(node: ast.AST) -> bool:

@@ -39,7 +39,7 @@ def libraries(scope: Scope, node: ast.AST) -> Iterator[Edit]:
         case ast.SetComp():
             yield scope.wrap(Slip.UNORDERED, 1, node, "sorted(@)")
         case ast.Call(ast.Attribute(attr="unique"), [items], []):
-            yield scope.replace(Slip.DROPPED, 1, node, f"_np.sort({scope.source(items)}, axis=None)")
+            yield scope.replace(Slip.DROPPED, 1, node, f"_np.sort({scope.source(items)}, axis=None)", "all")
         case ast.Call(ast.Attribute(attr="sem") as function):
             end = scope.span(function)[1]
             yield Edit(Slip.FUNCTION, 2, (node,), (Splice(end - len("sem"), end, "std"),))
@@ -50,6 +50,9 @@ def libraries(scope: Scope, node: ast.AST) -> Iterator[Edit]:
         case ast.AugAssign(ast.Subscript(whole, rows), ast.Add(), value) if scope.may_be(rows, Sort.ROWS):
             text = f"_np.add.at({scope.source(whole)}, ({scope.source(rows)}), {scope.source(value)})"
             yield scope.replace(Slip.ADDED_ONCE, 1, node, text, "all")
+        case ast.Compare(left) if called(left) in ("any", "all") and (values := scope.subject(left)):
+            text = scope.around(left, values, scope.around(node, left, scope.source(values)))
+            yield scope.replace(Slip.ORDER_OF_STEPS, 1, node, text)
         case ast.Compare(_, [_, _], [ast.BinOp(left, ast.BitAnd() | ast.BitOr(), right), _]):
             (start, end), first, second = scope.span(node), scope.span(left)[1], scope.span(right)[0]
             brackets = zip((start, first, second, end), "()()", strict=True)
@@ -178,6 +181,11 @@ def containers(scope: Scope, node: ast.AST) -> Iterator[Edit]:
         case ast.Assign([ast.Name() as name], ast.Call() as call) if name.id in scope.watch.tuples:
             for position in range(2):
                 yield scope.wrap(Slip.PARTS, 1, call, f"@[{position}]")
+        case ast.Call(ast.Attribute(attr="where" | "nonzero"), [] | [_]):
+            if not isinstance(scope.parents[node], ast.Subscript):
+                yield scope.wrap(Slip.PARTS, 1, node, "@[0]")._replace(twin="all")
+        case ast.AugAssign(ast.Name(), ast.Add(), value) if scope.may_be(node.target, Sort.ROWS, Sort.VECTOR):
+            yield scope.wrap(Slip.CONTAINER, 2, value, "list(@)")
         case ast.Assign([ast.Subscript(whole, key)], ast.List() | ast.Constant() as start) if enclosing_loop(
             scope, node
         ):

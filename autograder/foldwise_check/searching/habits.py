@@ -30,7 +30,7 @@ def habits(
         match node:
             case ast.BinOp(_, ast.BitXor(), ast.Constant(int() | float())):
                 yield Clue(Sign.CARET, [program.place(node)])
-            case ast.For(body=[*_, ast.Return() as last]) if not _may_skip(node):
+            case ast.For(body=body) if (last := _sure_return(body)) and not _may_skip(node):
                 yield Clue(Sign.EARLY_RETURN, [program.place(last)])
             case ast.Expr(ast.BinOp() | ast.UnaryOp() | ast.Compare()):
                 yield Clue(Sign.NO_EFFECT, [program.place(node)])
@@ -70,6 +70,16 @@ def habits(
     for node in names:
         if node.id not in read and isinstance(program.parents[node], ast.Assign):
             yield Clue(Sign.UNUSED_VARIABLE, [program.place(node)], node.id)
+
+
+def _sure_return(block: list[ast.stmt]) -> ast.Return | None:
+    """The last `return` of a block that cannot end without one."""
+    match block:
+        case [*_, ast.Return() as last]:
+            return last
+        case [*_, ast.If(_, yes, no)] if _sure_return(yes):
+            return _sure_return(no)
+    return None
 
 
 def _may_skip(loop: ast.AST) -> bool:
