@@ -70,6 +70,7 @@ class Repaired:
     language: Language = "en"
     own_files: dict[str, Path] = field(default_factory=dict)  # the student's other files, by relative path
     answers: dict[str, str] = field(default_factory=dict)  # the text of each attempted answer, by grade_id
+    has_prose: bool = False  # of the student's, outside the written answers
     order: list[int] = field(default_factory=list)  # the cells' positions, sorted as the master has them
     repairs: list[Text] = field(default_factory=list)
     set_aside: list[SetAside] = field(default_factory=list)

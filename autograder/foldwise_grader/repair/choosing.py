@@ -144,7 +144,8 @@ class _Pile:
         beside = self.files.seen_from(path.parents[1 if is_checkpoint(path) else 0])
         work.own_files = {name: path for name, path in beside.items() if name not in master.support_files}
         notes = [path for path, lesson in self.strangers.items() if not lesson]
-        work.set_aside += [*map(SetAside, reasons), *set_aside.in_files(work, master, beside, notes)]
+        texts = [c.path for c in self.candidates if c.master is not master and c.work.has_prose]
+        work.set_aside += [*map(SetAside, reasons), *set_aside.in_files(work, master, beside, notes, texts)]
         return work
 
     def _may_be(self, path: Path, master: MasterNotebook) -> bool:

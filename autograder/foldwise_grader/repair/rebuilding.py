@@ -14,7 +14,7 @@ from foldwise_grader.cells import Role, prose_language
 from foldwise_grader.repair.matching import Matching, Piece, heaviest_row
 from foldwise_grader.repair.notebook_file import language_of
 from foldwise_grader.repair.outline import Slot, outline
-from foldwise_grader.repair.set_aside import additions, in_notebook
+from foldwise_grader.repair.set_aside import additions, in_notebook, loose_prose
 from foldwise_grader.stages import MasterNotebook, Origin, Repaired
 
 UNMERGED = Text(
@@ -50,6 +50,7 @@ def rebuild(notebook: NotebookNode, master: MasterNotebook) -> Repaired:
         from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": master.notebook.metadata, "cells": cells}),
         language_of(notebook),
         answers=answers,
+        has_prose=bool(loose_prose(matching)),
         order=_master_order(pieces),
         repairs=list(_notes(matching)),
         set_aside=list(in_notebook(matching, answers)),

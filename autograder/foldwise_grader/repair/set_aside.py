@@ -43,7 +43,7 @@ WORD = re.compile(r"""(?<![^\s"'])[^\W\d_]+[,.:;?!]?(?![^\s"'])(?<=[ -\u2fff])|[
 NUMBERED = re.compile(r"^[#* ]*(?:(?:Q|Question|問|設問) ?\d|[(（]?[\d１-９a-z][.)）])", re.MULTILINE)
 # A comment with code below it is about that code, unless it starts with a question's number.
 WORDS_IN_CODE = re.compile(
-    r"""^(?:#.*+(?:\n|\Z))++\Z|^(?:\w+ *= *|print\()?[fr]?("{3}|'{3}|"|')(?s:.*?)\1""", re.MULTILINE
+    r"""^(?:#.*+(?:\n|\Z))++\Z|^(?:(\w+) *= *|print\()?[fr]?("{3}|'{3}|"|')(?s:.*?)\2""", re.MULTILINE
 )
 NAMES_A_QUESTION = re.compile(
     r"^#+ *(?:(?:Q|Question|問|設問) ?\d|Answer\b|解答|\d+ ?[:：]).*", re.MULTILINE | re.IGNORECASE
@@ -90,9 +90,11 @@ def in_notebook(matching: Matching, answers: dict[str, str]) -> Iterator[SetAsid
 
 
 def in_files(
-    work: Repaired, master: MasterNotebook, files: dict[str, Path], notes: list[Path]
+    work: Repaired, master: MasterNotebook, files: dict[str, Path], notes: list[Path], texts: list[Path]
 ) -> Iterator[SetAside]:
-    """`files` are those beside the notebook, and `notes` are notebooks that belong to no assignment."""
+    """`files` are those beside the notebook, `notes` are notebooks that belong to no assignment, and
+    `texts` are the assignment's other notebooks that have loose prose.
+    """
     ran = [cell.source for cell in work.notebook.cells if cell.cell_type == "code"]
     code = "\n".join(ran)
     documents = [path for name, path in work.own_files.items() if _is_unused_document(name, code)]
@@ -105,7 +107,7 @@ def in_files(
     scripts = [path for path in documents if path.suffix.lower() in SCRIPTS]
     yield from _new_code(((path.name, _head(path)) for path in scripts), ran)
     for slot in outline(master):
-        places = notes + documents if slot.by_hand else notes
+        places = notes + texts + documents if slot.by_hand else notes
         if places and slot.is_answer and slot.grade_id not in work.answers:
             yield _beside_blank(slot, MISPLACED, places[0].name)
 
@@ -156,23 +158,33 @@ def _beside_blank(slot: Slot, reason: Text, text: str = "") -> SetAside:
     return SetAside(reason.fill(name=slot.name, start=_start(text)), cells=cells)
 
 
+def loose_prose(matching: Matching) -> str:
+    """The longest of the student's own texts that is in no written answer."""
+    top = min((p.position for p in matching.pieces if p.slot and p.slot.is_answer), default=0)
+    # A string that code goes on to work with, such as a query, is data.
+    parts = [part for piece in matching.pieces if piece.own_text for part in piece.code.statements]
+    data = {name for part in parts if part.called - {"print", "display", "Markdown"} for name in part.needs}
+    data.update(*(slot.names for slot in matching.slots))
+    texts = (_prose(piece, piece.position < top, data) for piece in matching.pieces if piece.own_text)
+    return max(texts, key=len, default="")
+
+
 def _possible_answers(matching: Matching, slot: Slot) -> Iterator[str]:
     """For a blank answer: anything of the student's that could have been meant for it."""
     near = matching.own_near(slot)
     if not slot.by_hand and slot.is_code:  # code under the wrong name
         yield from (piece.source for piece in near if piece.code.binds)
         return
-    top = min((p.position for p in matching.pieces if p.slot and p.slot.is_answer), default=0)
-    for piece in (piece for piece in matching.pieces if piece.own_text):
-        is_loose_code = piece.cell_type == "code" and piece.slot is None and (slot.is_code or piece in near)
-        yield piece.source if is_loose_code else _prose(piece, piece.position < top)
+    yield loose_prose(matching)
+    own = matching.pieces if slot.is_code else near
+    yield from (p.source for p in own if p.cell_type == "code" and p.slot is None and p.own_text)
     for other in (other for other in matching.slots if other.by_hand):
         # A second cell, or a numbered part further down, under another question.
         written = list(dict.fromkeys(part.own_text for part in matching.parts[other] if part.own_text))
         yield from written[1:] + [text for text in written if NUMBERED.search(text, 1)]
 
 
-def _prose(piece: Piece, at_top: bool) -> str:
+def _prose(piece: Piece, at_top: bool, data: set[str]) -> str:
     """The student's own sentences in a cell that is not a written answer."""
     text, role = piece.own_text, piece.slot and piece.slot.role
     if role is Role.WRITTEN_ANSWER:
@@ -180,7 +192,8 @@ def _prose(piece: Piece, at_top: bool) -> str:
     if labelled := NAMES_A_QUESTION.search(text):
         return labelled[0]
     if piece.cell_type == "code" and (piece.code.parses or piece.code.functions):
-        text = max((found[0].lstrip("# ") for found in WORDS_IN_CODE.finditer(text)), key=len, default="")
+        words = [found[0].lstrip("# ") for found in WORDS_IN_CODE.finditer(text) if found[1] not in data]
+        text = max(words, key=len, default="")
     elif role is Role.CODE_ANSWER:
         return ""  # code with a syntax error, or in the wrong type of cell
     text = NOT_AN_ANSWER.sub("", SIGNATURE.sub("", text) if at_top else text)

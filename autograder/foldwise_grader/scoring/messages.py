@@ -36,6 +36,7 @@ class Manner:
     explained: bool = field(default=True, compare=False)  # wrong answers are searched for their mistake
     strict: bool = False  # the opening's names exist only once the notebook has come to those cells
     guarded: bool = True  # tests use the instructor's helpers, whatever the notebook does to them
+    withheld: frozenset[str] = frozenset()  # the student's own files that it does without
 
 
 class Messages:

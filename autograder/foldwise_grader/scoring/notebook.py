@@ -31,6 +31,10 @@ WITHOUT_SCRATCH = Text(
     "broke because of another cell, which was left out for the mark.",
     "は、ほかのセルに実行を妨げられていたため、そのセルを除いて採点しました。",
 )
+WITHOUT_FILES = Text(
+    "failed beside the other files that were handed in, and got more points without them.",
+    "は、一緒に提出されたファイルがあると失敗したため、それらを除いて採点しました。",
+)
 PASSED_OVER = Text(
     "passed without a line that needs the student's own computer: {error}",
     "は、学生の環境でしか動かない行を除いて合格しました。{error}",
@@ -45,7 +49,7 @@ def mark_notebook(work: Repaired, every_step: list[Step], runs: Runs, unproved: 
     if marker.lost():
         marker.look_for_doubts()
         review_reasons.require_sound_machine(runs)
-    remarks = [*marker.doubts, *review_reasons.outside_causes(marker.lost(), runs.done, unproved)]
+    remarks = [*marker.doubts, *review_reasons.outside_causes(marker.lost(), marker.whole, unproved)]
     doubts = [doubt for outcome in marker.outcomes.values() for doubt in outcome.doubts] + sentences(remarks)
     doubts += review_reasons.set_aside(work, every_step, marker.lost()) + review_reasons.prying(every_step)
     marks = {test.grade_id: outcome.mark for test, outcome in marker.outcomes.items()}
@@ -64,6 +68,7 @@ class _Marker:
         self.replaced = {name for outcome in self.outcomes.values() for name in outcome.replaced}
         self.needs_home = any(result.reply.get("forgivable") for result in self.first.results.values())
         self.tried: set[tuple[Step, Manner, tuple[str, ...]]] = set()
+        self.whole = [self.first]  # the runs that lack nothing of our own doing
         self.notes: dict[Step, Text] = {}
         self.doubts: list[Remark] = []
 
@@ -88,12 +93,15 @@ class _Marker:
                 run = self.runs.done[-1]
             if (steps := ordering.unblocked(self.mended, list(self.lost()), run)) == self.mended:
                 break
+        self.whole = list(self.runs.done)
         for test in self.notes:
             self.doubts += review_reasons.second_guess(test, in_order, self.first)
 
         interrupted = any(results[step].stop for step in results if step.origin is not Origin.STUDENT)
         if tests := [test for test, outcome in self.lost().items() if outcome.broke or interrupted]:
             self._try(second_tries.without_scratch(self.mended, tests), tests, FORGIVING, WITHOUT_SCRATCH)
+        if files := second_tries.leftovers(self.work.own_files, self.written):
+            self._try(self.mended, list(self.lost()), replace(FORGIVING, withheld=files), WITHOUT_FILES)
 
     def look_for_doubts(self) -> None:
         """Runs that change no mark. If a test does better in one, a person has to decide."""
@@ -108,9 +116,12 @@ class _Marker:
                 if number == MOST_GUESSES or len(self.runs.done) >= MOST_RUNS:
                     self.doubts.append((test, review_reasons.UNTRIED))
                     break
+                before = len(self.runs.done)
                 for better in self._better(steps, pending, GUESSING):  # a guess for one test may help another
                     self.doubts.append((better, reason))
                     pending.remove(better)
+                if reason is not review_reasons.OTHER_DATA:
+                    self.whole += self.runs.done[before:]
 
     def passed_over(self) -> Iterator[Remark]:
         """A test can pass as written although such a line failed, as when the instructor's cell loads the data."""

@@ -103,7 +103,10 @@ class Runner:
             reusable = not (launch.CAN_FORK or leaves_traces(steps))
             keep_in = written if manner.shown else None
             done = [] if reads_others else self._already_run(steps)
-            with self._launcher.worker(files, preload, keep_in, reusable) as process:
+            present = {name: file for name, file in files.items() if name not in manner.withheld}
+            # An earlier notebook may have added to such a file. As handed in, it is that notebook's result.
+            present |= {name: own[name] for name in manner.withheld & own.keys() & beside.keys()}
+            with self._launcher.worker(present, preload, keep_in, reusable) as process:
                 process.pictures = Pictures(self._proof.pictures, learning=self._proving)
                 if manner.strict and self._opening and not done:
                     process.run(self._messages.of(_forgetting(self._opening), manner), self.limits.seconds)

@@ -6,12 +6,13 @@ Each is a guess at what the student's kernel held. A wrong guess costs nothing, 
 import ast
 import builtins
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from foldwise_check.text import Text
-from foldwise_grader.analysis.code import parse, runs_alone, starts_indented
+from foldwise_grader.analysis.code import Code, parse, runs_alone, starts_indented
+from foldwise_grader.analysis.statement import Statement
 from foldwise_grader.scoring import ordering
 from foldwise_grader.scoring.needs import is_lesson
 from foldwise_grader.scoring.ordering import Line, is_stub, lines_of, place_of, steps_of
@@ -86,14 +87,27 @@ def without_scratch(steps: list[Step], tests: list[Step], bare: bool = False) ->
         step, part = line
         if step.origin is Origin.GIVEN:  # a lesson's narrative may use a helper's name for a variable
             return bool(step.code.binds & functions)
-        is_form = not part.needs - {"check"}  # such as a name or the answer to a quick question
         if step.origin is Origin.STUDENT:
-            return not (part.touches | part.changes) & own and (bool(part.changes & behind) or not is_form)
+            return not (part.touches | part.changes) & own and (
+                bool(part.changes & behind) or not _is_form(part)
+            )
         # An answer may make new names for later ones, and change whatever it uses itself.
         spoils = step.asks and not part.is_code and part.changes & behind - own - (part.binds - given)
         return bool(spoils) and not part.changes & sources_of(step.asks, list(step.code.statements))
 
     return steps_of([line for line in lines if not is_scratch(line)])
+
+
+def _is_form(code: Code | Statement) -> bool:
+    """Whether it only fills something in, such as a name or the answer to a quick question."""
+    return not code.needs - {"check"}
+
+
+def leftovers(files: Iterable[str], steps: list[Step]) -> frozenset[str]:
+    """The student's files that an earlier run may have left: those that a test names, or else all but modules."""
+    data = frozenset(name for name in files if not name.endswith(".py"))
+    tests = "\n".join(step.source for step in steps if step.kind == "test")
+    return frozenset(name for name in data if name in tests) or data if tests else frozenset()
 
 
 def guesses(steps: list[Step], test: Step, lost: list[Step]) -> Iterator[tuple[Text, list[Step]]]:
@@ -122,7 +136,7 @@ def _other_versions(steps: list[Step], test: Step, name: str) -> Iterator[list[S
 
 
 def _other_data(steps: list[Step], test: Step) -> Iterator[list[Step]]:
-    """Where extra cells change an answer's data: each of those above left out, or those below run earlier."""
+    """With one of the extra cells above a test left out, or with those below it run earlier."""
     lines, above, asked = lines_of(steps), steps[: steps.index(test)], asked_of(test, steps)
     code = (part.binds for part in statements_in(steps) if part.is_code)
     data = names_behind(test, above).difference(asked, *code)
@@ -130,6 +144,12 @@ def _other_data(steps: list[Step], test: Step) -> Iterator[list[Step]]:
     if any(part.changes & data for _, part in extra):  # the answer may need one cell, and another spoil it
         for cell in dict.fromkeys(step for step, part in extra if not part.is_code):
             yield [step for step in steps if step is not cell]
+
+    # Code below a test may finish its answer in any way. A lesson's function depends only on variables.
+    rest = steps[len(above) :]
+    below = [step for step in rest if step.origin is Origin.STUDENT and not _is_form(step.code)]
+    if below and (test.kind == "test" or data - set(dir(builtins))):
+        yield above + below + [step for step in rest if step not in below]
 
     answer = place_of(next((step for step in above[::-1] if step.origin is Origin.ANSWER), test), lines)
     question = max((n + 1 for n in range(answer) if lines[n].step.origin is not Origin.STUDENT), default=0)

@@ -345,6 +345,7 @@ def test_a_blank_answer_among_ordinary_comments_needs_no_review(draft, marked, t
         code(
             "# First take a circle that is very large, and then see what the function makes of it.\narea(9)"
         ),
+        code('query = "SELECT title FROM books WHERE year"\nlen(query)'),
         code("# try it on a large circle\narea(100)"),
         code("# print(area(1), area(2), area(3))"),
     )

@@ -14,7 +14,7 @@ from foldwise_grader.repair.lessons import lesson_masters
 from foldwise_grader.scoring.assignment import load_assignment
 from foldwise_grader.stages import Absent, Refused
 from tests.grader import mishaps
-from tests.grader.repair.editing import ANSWERS, Draft, code, grade_id, sources
+from tests.grader.repair.editing import ANSWERS, Draft, code, grade_id, prose, sources
 
 EXAMPLE = Path(nbgrader.__file__).parent / "docs/source/user_guide"
 
@@ -104,6 +104,19 @@ def test_a_changed_support_file_beside_lost_points_gives_a_review(plain, marked,
     (tmp_path / "data.csv").write_bytes(content)
     assert marked(Draft(plain, ANSWERS).repaired(tmp_path)) == (7, [])
     assert len(marked(Draft(plain, ANSWERS | {"total": "total = 1"}).repaired(tmp_path))[1]) == reviews
+
+
+@pytest.mark.parametrize(("added", "reviews"), [("Because it is a square.", 1), ("## Notes", 0)])
+def test_a_blank_written_answer_may_be_in_the_assignments_other_notebook(
+    plain, marked, tmp_path, added, reviews
+):
+    lesson = lesson_masters()[0]
+    other, draft = Draft(lesson, {}), Draft(plain, ANSWERS)
+    other.cells.append(prose(added))
+    draft.blank("why")
+    other.save(tmp_path / "other.ipynb"), draft.save(tmp_path / "problem.ipynb")
+    _, reasons = marked(repair(tmp_path, [plain, lesson])[plain.name])
+    assert ["other.ipynb" in reason for reason in reasons] == [True] * reviews
 
 
 def test_links_are_not_followed(plain, tmp_path):

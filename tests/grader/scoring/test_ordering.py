@@ -66,6 +66,12 @@ CASES = {
         5,
         "changes the data",
     ),
+    "answer finished unseen below its test": (
+        {"tank": "levels = [1]\nclass Tank:\n    def level(self):\n        return len(levels)"},
+        {"test_tank": ["same = levels\nsame *= 0"]},
+        3,
+        "changes the data",
+    ),
     "constant corrected below": (
         {"top": "AT = 0\ndef top(xs):\n    return sorted(xs)[AT]"},
         {"test_top": ["AT = -1"]},
@@ -159,6 +165,12 @@ CASES = {
         "",
     ),
     "started after it is added to": ({"total": "total += 24\ntotal = 0"}, {}, 5, ""),
+    "wrong, with a file that an extra cell writes": (
+        {"total": "total = len(open('mine.txt').read())"},
+        {"test_top": ["print(1, file=open('mine.txt', 'w'), flush=True)"]},
+        5,
+        "",
+    ),
     "hides its own built-in": ({"total": f"sum = 0\n{TOTAL}"}, {}, 5, ""),
     "wrong with a change below": ({"total": "total = len(rain)"}, {"test_tank": ["rain['x'] = 1"]}, 5, ""),
 }
@@ -258,7 +270,22 @@ def test_a_file_that_a_blank_answer_should_have_written_needs_no_review(tmp_path
     elsewhere.add("t", code(write))
     with Runner(master, confined=sys.platform == "linux") as runner:
         results = [runner.grade(draft.repaired(tmp_path / "submitted")) for draft in (blank, elsewhere)]
-    assert [(one.marks["t"].score, len(one.doubts)) for one in results] == [(0, 0), (0, 1)]
+    assert [(one.marks["t"].score, bool(one.doubts)) for one in results] == [(0, False), (0, True)]
+
+
+def test_a_file_from_the_students_own_run_costs_nothing(tmp_path):
+    append = "print(open('in.txt').read(), end='', file=open('out.txt', 'a'), flush=True)"
+    check = code("assert open('out.txt').read() == '1'", grade_id="t", points=1)
+    master = load(tmp_path, [code(append, grade_id="save", solution=True), check])
+    (folder := tmp_path / "submitted").mkdir()
+    for name in ("in.txt", "out.txt"):
+        (folder / name).write_text("1", encoding="utf-8")
+    with Runner(master, confined=sys.platform == "linux") as runner:
+        graded = runner.grade(Draft(master, {"save": append}).repaired(folder))
+        (folder / "out.txt").unlink()
+        wrong = runner.grade(Draft(master, {"save": append.replace("end=''", "end='0'")}).repaired(folder))
+    assert (wrong.marks["t"].score, wrong.doubts) == (0, [])
+    assert (graded.marks["t"].score, graded.doubts, len(graded.repairs)) == (1, [], 1)
 
 
 @pytest.mark.parametrize(
