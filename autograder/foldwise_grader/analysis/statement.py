@@ -55,9 +55,9 @@ class Statement:
 
     @cached_property
     def touches(self) -> set[str]:
-        """What it binds or stores into, or calls a method of for that call's effect alone."""
+        """What it may change, which is also whatever it calls a method of for that call's effect alone."""
         has_result = self.is_definition or isinstance(self.node, ast.Assign)
-        return self.binds | self.stores_into | (set() if has_result else self.calls_on)
+        return self.changes | (set() if has_result else self.calls_on)
 
     @cached_property
     def changes(self) -> set[str]:

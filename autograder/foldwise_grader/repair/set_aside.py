@@ -81,7 +81,10 @@ def in_notebook(matching: Matching, answers: dict[str, str]) -> Iterator[SetAsid
         yield from (_not_run(part.text, part.touches) for part in additions(piece, matching.slots)[1])
     prose = [p for p in matching.pieces if p.cell_type != "code" and not (p.slot and p.slot.is_code)]
     ran = [piece.source for piece in matching.pieces if piece.cell_type == "code"]
-    yield from _new_code(((text, text) for piece in prose if (text := piece.own_text)), ran)
+    texts = [text for piece in prose if (text := piece.own_text)]
+    yield from (
+        _not_run(text, names) for text, names in zip(texts, _new_names(texts, ran), strict=True) if names
+    )
     for slot in (slot for slot in matching.slots if slot.is_answer and slot.grade_id not in answers):
         if slot.tests and not any(matching.parts[each] for each in (slot, *slot.tests)):
             yield _beside_blank(slot, NO_TRACE)
@@ -105,27 +108,32 @@ def in_files(
     ]
     yield from (SetAside(OVERWRITTEN.fill(file=name)) for name in changed[:3])
     scripts = [path for path in documents if path.suffix.lower() in SCRIPTS]
-    yield from _new_code(((path.name, _head(path)) for path in scripts), ran)
+    unused = {
+        path: names
+        for path, names in zip(scripts, _new_names(map(_head, scripts), ran), strict=True)
+        if names
+    }
+    yield from (_not_run(path.name, names) for path, names in unused.items())
     for slot in outline(master):
-        places = notes + texts + documents if slot.by_hand else notes
+        unnamed = [path for path, names in unused.items() if not names & slot.names]  # as under another name
+        places = notes + (texts + documents if slot.by_hand else unnamed)
         if places and slot.is_answer and slot.grade_id not in work.answers:
             yield _beside_blank(slot, MISPLACED, places[0].name)
 
 
-def _new_code(texts: Iterable[tuple[str, str]], ran: list[str]) -> Iterator[SetAside]:
-    """The texts, each after its title, that define something and are no mere copy of the cells that ran."""
+def _new_names(texts: Iterable[str], ran: list[str]) -> Iterator[set[str]]:
+    """For each text, what the code in it defines or changes, apart from copies of the cells that ran."""
     codes = [parse(source) for source in ran]
     known = {meaning for code in codes for meaning in code.meanings}
     broken = "|".join(re.escape(code.source.strip()) for code in codes if not code.parses)
-    for title, text in texts:
+    for text in texts:
         names: set[str] = set()
         for block in map(parse, FENCE.split(text)):
             if not block.parses:  # perhaps only because it quotes a cell with a syntax error
                 block = parse(re.sub(rf"(?m)^(?:{broken})$", "", block.source))
-            new = [part.changes for part in block.statements if part.meaning not in known]
+            new = [part.touches for part in block.statements if part.meaning not in known]
             names.update(*new if block.parses else [names_defined_in(block.source)])
-        if names:
-            yield _not_run(title, names)
+        yield names
 
 
 def _head(path: Path) -> str:

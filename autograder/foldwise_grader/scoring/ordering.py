@@ -137,7 +137,7 @@ def _blocked(steps: list[Step], tests: list[Step], run: Run) -> Iterator[tuple[L
         elif step.kind == "cell" and step in run.results:
             for number in {number for number, _, _ in run.results[step].errors()}:
                 rest = step.code.statements[number:]
-                if any((part.touches | part.changes) & names for part in rest):
+                if any(part.touches & names for part in rest):
                     yield Line(step, rest[0]), True
 
 

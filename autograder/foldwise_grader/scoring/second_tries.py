@@ -17,6 +17,7 @@ from foldwise_grader.scoring import ordering
 from foldwise_grader.scoring.needs import is_lesson
 from foldwise_grader.scoring.ordering import Line, is_stub, lines_of, place_of, steps_of
 from foldwise_grader.scoring.review_reasons import OTHER_DATA, OTHER_VERSION
+from foldwise_grader.scoring.runs import up_to
 from foldwise_grader.scoring.steps import Step, asked_of, names_behind, sources_of, statements_in
 from foldwise_grader.stages import Origin
 
@@ -75,7 +76,8 @@ def without_scratch(steps: list[Step], tests: list[Step], bare: bool = False) ->
     Changes to what an answer has made stay in, unless `bare`.
     """
     lines, functions = lines_of(steps), ordering.own_functions(steps) if is_lesson(steps) else set()
-    behind = {name for test in tests for name in names_behind(test, steps)} | {"*"}
+    wanted = [step for step in up_to(tests, steps) if step.origin is Origin.ANSWER or step in tests]
+    behind = sources_of({"*"}.union(*(step.code.needs for step in wanted)), statements_in(steps))
     given = set(dir(builtins)).union(*(step.code.binds - functions for step in steps if step.trusted))
     own = behind - given
     if bare:
@@ -88,9 +90,7 @@ def without_scratch(steps: list[Step], tests: list[Step], bare: bool = False) ->
         if step.origin is Origin.GIVEN:  # a lesson's narrative may use a helper's name for a variable
             return bool(step.code.binds & functions)
         if step.origin is Origin.STUDENT:
-            return not (part.touches | part.changes) & own and (
-                bool(part.changes & behind) or not _is_form(part)
-            )
+            return not part.touches & own and (bool(part.changes & behind) or not _is_form(part))
         # An answer may make new names for later ones, and change whatever it uses itself.
         spoils = step.asks and not part.is_code and part.changes & behind - own - (part.binds - given)
         return bool(spoils) and not part.changes & sources_of(step.asks, list(step.code.statements))
@@ -150,6 +150,10 @@ def _other_data(steps: list[Step], test: Step) -> Iterator[list[Step]]:
     below = [step for step in rest if step.origin is Origin.STUDENT and not _is_form(step.code)]
     if below and (test.kind == "test" or data - set(dir(builtins))):
         yield above + below + [step for step in rest if step not in below]
+
+    for at, step in enumerate(rest):  # so may a later answer
+        if step.origin is Origin.ANSWER and any((p.changes - p.starts) & asked for p in step.code.statements):
+            yield [*above, *rest[1 : at + 1], test, *rest[at + 1 :]]
 
     answer = place_of(next((step for step in above[::-1] if step.origin is Origin.ANSWER), test), lines)
     question = max((n + 1 for n in range(answer) if lines[n].step.origin is not Origin.STUDENT), default=0)

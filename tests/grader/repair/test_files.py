@@ -89,6 +89,13 @@ def test_another_file_beside_a_blank_answer_gives_a_review(plain, marked, tmp_pa
     assert [file in reason for reason in marked(draft.repaired(tmp_path))[1]] == [True]
 
 
+def test_any_new_code_in_a_script_beside_a_blank_answer_gives_a_review(plain, marked, tmp_path):
+    (tmp_path / "task3.py").write_text("result = sum(range(11))", encoding="utf-8")
+    assert marked(Draft(plain, ANSWERS | {"total": "total = 1"}).repaired(tmp_path)) == (3, [])
+    (draft := Draft(plain, ANSWERS)).blank("total")
+    assert ["task3.py" in reason for reason in marked(draft.repaired(tmp_path))[1]] == [True]
+
+
 @pytest.mark.parametrize("other", [".ipynb_checkpoints/problem-checkpoint.ipynb", "older.ipynb"])
 def test_a_stand_in_for_an_unreadable_file_is_a_doubt(plain, marked, tmp_path, other):
     (tmp_path / "problem.ipynb").write_bytes(b'{"cells": [')

@@ -72,6 +72,15 @@ CASES = {
         3,
         "changes the data",
     ),
+    "constant changed for a function that fills the answer": (
+        {
+            "top": f"{TOP}\nn = 24\ndef fill(xs):\n    xs.append(n)",
+            "total": "xs = []\nfill(xs)\ntotal = xs[0]",
+        },
+        {"test_top": ["n = 40"]},
+        5,
+        "changes the data",
+    ),
     "constant corrected below": (
         {"top": "AT = 0\ndef top(xs):\n    return sorted(xs)[AT]"},
         {"test_top": ["AT = -1"]},
@@ -286,6 +295,20 @@ def test_a_file_from_the_students_own_run_costs_nothing(tmp_path):
         wrong = runner.grade(Draft(master, {"save": append.replace("end=''", "end='0'")}).repaired(folder))
     assert (wrong.marks["t"].score, wrong.doubts) == (0, [])
     assert (graded.marks["t"].score, graded.doubts, len(graded.repairs)) == (1, [], 1)
+
+
+def test_an_answer_that_a_later_one_finishes_gives_a_review(tmp_path):
+    source = [
+        code("row = {'a': 1}", grade_id="row", solution=True),
+        code("assert 'a' in row", grade_id="test_row", points=1),
+        code("size = len(row)", grade_id="size", solution=True),
+        code("assert size == 1", grade_id="test_size", points=1),
+    ]
+    master = load(tmp_path, source)
+    draft = Draft(master, {"row": "row = {}", "size": "row['a'] = 1\nsize = len(row)"})
+    with Runner(master, confined=sys.platform == "linux") as runner:
+        graded = runner.grade(draft.repaired(tmp_path / "submitted"))
+    assert (graded.marks["test_row"].score, len(graded.doubts)) == (0, 1)
 
 
 @pytest.mark.parametrize(
