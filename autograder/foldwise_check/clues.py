@@ -35,6 +35,8 @@ class Sign(StrEnum):
     SHUFFLED_APART = auto()
     NO_EFFECT = auto()
     INCLUSIVE = auto()
+    FIRST_EQUAL = auto()
+    FLOOR = auto()
     FIRST_NAN = auto()
     UNUSED_ARGUMENT = auto()
     UNUSED_VARIABLE = auto()

@@ -259,6 +259,26 @@ def paired_difference(a, b):
         squares += d**2
     return np.mean(a - b), (squares / (len(a) - 1) / len(a)) ** 0.5
 """
+FLIPPED = """
+def probability_scores(y, p):
+    loss = brier = 0
+    for label, q in zip(y, p):
+        if label == 0:
+            q = 1 - q
+        loss -= np.log(q)
+        brier += (label - q) ** 2
+    return loss / len(y), brier / len(y)
+"""
+BY_SLOPE = """
+def screened_fold_errors(learner, X, y, folds, n_keep):
+    out = []
+    for f in folds:
+        A, b = np.delete(X, f, 0), np.delete(y, f)
+        slopes = [abs(np.polyfit(column, b, 1)[0]) for column in A.T]
+        keep = np.argsort(slopes)[-n_keep:]
+        out.append(np.mean((y[f] - learner.fit(A[:, keep], b).predict(X[f][:, keep])) ** 2))
+    return out
+"""
 EXPECTED_PROFIT = """
 def tuned_profit(y_tune, p_tune, y_test, p_test, thresholds, gain):
     t = max(thresholds, key=lambda t: np.sum(gain * p_tune[p_tune > t] - 1))
@@ -273,6 +293,8 @@ def tuned_profit(y_tune, p_tune, y_test, p_test, thresholds, gain):
         (BY_COLUMN, ".sum(1)", "2 |"),
         (MEAN_TARGET, "np.mean(target)", "5 |"),
         (NOT_CENTRED, "squares += d**2", "6 |"),
+        (FLIPPED, "q = 1 - q", "9 |"),
+        (BY_SLOPE, "np.polyfit", "7 |"),
         (EXPECTED_PROFIT, "", "4 |"),
     ],
 )
@@ -281,3 +303,15 @@ def test_a_step_mark_covers_the_fault_and_spares_sound_code(source, faulty, soun
     verdict = judge(key, probe(function, key.cases), find_clues(function, key, effort=0, seconds=20))
     card = repr(verdict_card(key, verdict, "en"))
     assert faulty in " ".join(marked(card)) and sound not in card
+
+
+def test_another_order_is_told_for_the_input_on_which_it_was_seen():
+    source = """
+def interval_outcomes(estimates, ses, truths, z):
+    t = (estimates - truths) / ses
+    return tuple(pd.Series(np.sign(t) * (abs(t) > z)).value_counts(normalize=True))
+"""
+    assert (
+        "on the input below, your result has the right values in another order"
+        in told(source, search=False)[1]
+    )

@@ -2,7 +2,9 @@
 
 import pytest
 
+from foldwise_check.clues import Sign
 from foldwise_check.editing.edit import Slip
+from foldwise_check.explaining.signs import SIGNS
 from foldwise_check.explaining.slips import SLIPS
 from foldwise_check.searching import search_effort
 from tests.check.test_explaining import function_of, marked, told
@@ -124,3 +126,45 @@ def test_only_a_symptom_is_searched_for_its_cause():
     for source, is_searched in (ONE_FOLD, True), (exact, False):
         verdict, _ = told(source, declared=True, search=False)
         assert verdict.mistake and bool(search_effort(function_of(source)[0], verdict)) is is_searched
+
+
+FLOORED = """
+def log_lik_matrix(x, y, a, b, sigma):
+    return np.log(stats.norm.pdf(y, a[:, None] + np.outer(b, x), sigma[:, None]) + 1e-300)
+"""
+REMOVED = """
+def loocv_by_degree(x, y, max_degree):
+    for value in x:
+        list(x).remove(value)
+    return np.sin(np.arange(max_degree))
+"""
+UNSORTED = "def mse(y, p):\n    sorted(y)\n    return np.ptp(np.sin(y - p.ravel()))"
+
+
+@pytest.mark.parametrize(
+    ("source", "sign", "piece"),
+    [
+        (FLOORED, Sign.FLOOR, "1e-300"),
+        (REMOVED, Sign.FIRST_EQUAL, "list(x).remove(value)"),
+        (UNSORTED, Sign.NO_EFFECT, "sorted(y)"),
+    ],
+)
+def test_a_habit_that_no_edit_mends_is_told_as_a_fact(source, sign, piece):
+    verdict, card = told(source)
+    assert verdict.cause == SIGNS[sign].name and marked(card) == [piece]
+
+
+def test_a_tiny_number_that_does_not_reach_the_result_is_not_blamed():
+    assert "tiny number" not in told("def mse(y, p):\n    return np.log(np.ptp(y - p.ravel()) + 1e-300)")[1]
+
+
+@pytest.mark.parametrize(
+    ("shifted", "ratios", "piece"),
+    [
+        ("a - a.max(axis=0)", "-b", "logsumexp(w + b, axis=0)"),
+        ("a", "np.sort(-b, axis=0)[::-1]", "np.sort(-b, axis=0)[::-1]"),
+    ],
+)
+def test_a_step_that_is_never_undone_is_located(shifted, ratios, piece):
+    body = f"b = {shifted}\n    w, k = smooth({ratios})\n    return logsumexp(w + b, axis=0), k"
+    assert piece in marked(told(f"def pointwise_psis_elpd(a):\n    {body}")[1])

@@ -50,6 +50,9 @@ def libraries(scope: Scope, node: ast.AST) -> Iterator[Edit]:
         case ast.AugAssign(ast.Subscript(whole, rows), ast.Add(), value) if scope.may_be(rows, Sort.ROWS):
             text = f"_np.add.at({scope.source(whole)}, ({scope.source(rows)}), {scope.source(value)})"
             yield scope.replace(Slip.ADDED_ONCE, 1, node, text, "all")
+        case ast.Subscript(call, ast.Slice(None, None, ast.UnaryOp())) if called(call) in ("sort", "sorted"):
+            if unsorted := scope.subject(call):
+                yield scope.keep(Slip.EXTRA, 2, node, unsorted)
         case ast.Compare(left) if called(left) in ("any", "all") and (values := scope.subject(left)):
             text = scope.around(left, values, scope.around(node, left, scope.source(values)))
             yield scope.replace(Slip.ORDER_OF_STEPS, 1, node, text)
@@ -102,6 +105,10 @@ def never_undone(scope: Scope, node: ast.AST) -> Iterator[Edit]:
             pass
         case ast.Call(ast.Attribute(attr="append"), [result]):
             pass
+        case ast.expr() if isinstance(pair := scope.parents[node], ast.Tuple) and isinstance(
+            scope.parents[pair], ast.Return
+        ):
+            result = node
         case _:
             return
     for earlier in scope.nodes():
@@ -110,7 +117,11 @@ def never_undone(scope: Scope, node: ast.AST) -> Iterator[Edit]:
                 is_shift = isinstance(sign, ast.Sub)
                 pattern = f"@ {'+' if is_shift else '-'} _np.squeeze({scope.source(term)})"
                 if pattern.count("@") == 1 and earlier is not result and term.lineno <= result.lineno:
-                    is_usual = is_shift and isinstance(term, ast.Call) and isinstance(node, ast.Return)
+                    is_usual = (
+                        is_shift
+                        and isinstance(term, ast.Call)
+                        and (node is result or isinstance(node, ast.Return))
+                    )
                     yield scope.wrap(Slip.MISSING_TERM, 2 if is_usual else 4, result, pattern)
 
 

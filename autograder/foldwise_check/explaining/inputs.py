@@ -63,7 +63,7 @@ def describe(key: Key, readings: list[Reading]) -> Iterator[Explanation]:
     sizes = {feature for case in cases for feature in _sizes_of_one(case)}
     varying = set().union(*features) - set(features[0]).intersection(*features) - sizes
     if math.comb(len(cases), len(right)) < ODDS * len(varying):
-        fitting &= sizes
+        fitting = fitting if fitting <= sizes else set()
     # Where a choice is part of the result, the inputs that are right may just be the lucky ones.
     if is_telling and len(fitting) == 1 and all(map(has_fractions, results_of(run[number]).values())):
         yield SIMPLE_CASES.fill(where=fitting.pop())

@@ -164,12 +164,14 @@ LOOP_SLIPS = {
         (
             "A wrong starting value",
             "check the marked starting value.",
-            "The loop builds on it, so it takes part in the result. It must add nothing to a running total or product, and any real candidate must beat it as the best so far, even a negative or a very large one.",
+            "The loop builds on it, so it takes part in the result. A total must start from nothing, which on the log scale is not 0. "
+            "The best so far must lose to any real candidate, even a negative or a very large one.",
         ),
         (
             "初期値の誤り",
             "印の初期値を確認してください。",
-            "ループはこの値から始まるので、初期値も結果に入ります。合計や積なら結果を変えない値、それまでの最良値なら、負の値や非常に大きな値も含めてどの候補にも負ける値である必要があります。",
+            "ループはこの値から始まるので、初期値も結果に入ります。合計なら何も加えない値（対数の尺度では 0 ではありません）、"
+            "それまでの最良値なら、負の値や非常に大きな値も含めてどの候補にも負ける値である必要があります。",
         ),
     ),
 }

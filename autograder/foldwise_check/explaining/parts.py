@@ -12,6 +12,7 @@ from foldwise_check.matching import (
     differing_facts,
     has_fractions,
     nearest_right_run,
+    same,
 )
 from foldwise_check.readers import RESULT, Reading
 from foldwise_check.verdict import Explanation, explanation
@@ -128,6 +129,18 @@ SOME = explanation(
         "下の入力でそれらの位置に共通する点を考え、その 1 つについてコードの計算をたどってください。",
     ),
 )
+REORDERED_HERE = explanation(
+    (
+        "",
+        "on the input below, {it} has the right values in another order.",
+        "Check what decides their order in your code, such as their size, their count or their first appearance, and which order the task asks for.",
+    ),
+    (
+        "",
+        "下の入力では、{it}の値は合っていますが、並び順が違います。",
+        "大きさ、個数、出現順など、コードで何が順序を決めているかを確かめ、課題文の指定と見比べてください。",
+    ),
+)
 ZEROS = explanation(
     (
         "",
@@ -221,6 +234,8 @@ def _of_elements(a: np.ndarray | None, b: np.ndarray | None, tolerance: float) -
         return INFINITE
     if a.size > 1 and np.ptp(a) <= tolerance * np.abs(a).max() < np.ptp(b):
         return ALL_ALIKE
+    if has_fractions(b) and same(np.sort(a, axis=None), np.sort(b, axis=None), tolerance):
+        return REORDERED_HERE
     if not has_fractions(b[close]):
         return None
     places = [str(place) for place in np.argwhere(~close).tolist()]

@@ -261,12 +261,12 @@ REORDERED = explanation(
     (
         ORDER[0],
         "{it} has the right values in another order.",
-        "This can happen when values are collected group by group, sorted or reshaped. Put each in the place that the task gives it.",
+        "Check the order in which your code makes or collects them, and any sorting or reshaping. Put each in the place that the task gives it.",
     ),
     (
         ORDER[1],
         "{it}の値は合っていますが、並び順が違います。",
-        "値をグループごとに集めたり、並べ替えたり、形を変えたりするとこうなることがあります。課題文が指定する位置に入れてください。",
+        "値を作ったり集めたりする順序と、並べ替えや形の変更を確認し、課題文が指定する位置に入れてください。",
     ),
 )
 REVERSED = explanation(

@@ -167,6 +167,30 @@ SIGNS = {
             "ほかのスライスは終点の手前で止まるので、1 行多く取っていないか、各部分の最初と最後の行を表示して確かめてください。",
         ),
     ),
+    Sign.FIRST_EQUAL: explanation(
+        (
+            "A row looked up by its value",
+            "the marked call finds the first item with that value, and the input below has equal values.",
+            "For the later of two equal values it finds the earlier row. Check whether it should go by position.",
+        ),
+        (
+            "値による行の検索",
+            "印の呼び出しはその値を持つ最初の要素を探しますが、下の入力には同じ値があります。",
+            "同じ値が 2 つあると、後ろの行のつもりでも前の行が見つかります。位置で指定すべきではないか確認してください。",
+        ),
+    ),
+    Sign.FLOOR: explanation(
+        (
+            "A floor under a logarithm",
+            "your result holds the logarithm of the marked tiny number.",
+            "Values far below it, and those that have underflowed to 0, all get that same logarithm. Staying on the log scale needs no such guard.",
+        ),
+        (
+            "対数の下限による打ち切り",
+            "結果に、印の微小な数の対数がそのまま現れています。",
+            "それよりずっと小さい値や、アンダーフローで 0 になった値は、すべて同じ対数になります。対数の尺度のまま計算すれば、この対策は要りません。",
+        ),
+    ),
     Sign.FIRST_NAN: explanation(
         (
             "NaN",

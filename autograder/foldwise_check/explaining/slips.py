@@ -185,12 +185,12 @@ SLIPS = {
         (
             "The wrong thing counted",
             "check what the marked size counts.",
-            "Ask what the task counts here: rows, columns, groups, or only some of them, and whether that is the same in every round. `len` of a table is its number of rows.",
+            "Ask what the task counts here: rows, columns, groups, or only some of them, and whether that is the same in every round. `len` counts a table's rows, but a dict's keys.",
         ),
         (
             "数える対象の誤り",
             "印のサイズが何を数えているか確認してください。",
-            "ここで数えるのは行、列、グループ、その一部のどれか、また毎回同じ数かを考えてください。表の `len` は行数です。",
+            "ここで数えるのは行、列、グループ、その一部のどれか、また毎回同じ数かを考えてください。`len` は、表なら行数、辞書ならキーの数です。",
         ),
     ),
     Slip.FUNCTION: explanation(

@@ -98,7 +98,7 @@ def _clues(trials: Trials) -> Clues:
         given = key.decoded_cases[failing].arguments.values()
         has_crashed = len(readings) < key.visible
         clues = Clues(
-            signs=list(habits(program, watch, failing, given, _has_nan(readings[failing : failing + 1]))),
+            signs=list(habits(program, watch, failing, given, _numbers(readings[failing : failing + 1]))),
             shapes=watch.shapes_at_error,
             steps=[] if has_crashed else [program.place(node) for node in departures(key, program, readings)],
             values=last_values(
@@ -148,7 +148,6 @@ def _searched(trials: Trials, watch: Watch, failing: int, clues: Clues, is_named
     )
 
 
-def _has_nan(readings: list[Reading]) -> bool:
-    """Code may use NaN on purpose, so it is a fault only if it reaches the result."""
+def _numbers(readings: list[Reading]) -> list[np.ndarray]:
     arrays = [as_floats(fact) for reading in readings for fact in reading.facts.values()]
-    return any(array is not None and np.isnan(array).any() for array in arrays)
+    return [array for array in arrays if array is not None]

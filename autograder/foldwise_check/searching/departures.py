@@ -15,6 +15,7 @@ from foldwise_check.searching.milestones import Values, compared
 
 MOST_CASES = 3  # enough that small whole numbers seldom agree by chance
 MOST_PLACES = 3  # with more, the answer has simply taken another route
+CONTAINERS = {"DataFrame", "Series", "array", "asarray", "column_stack", "vstack"}  # they work nothing out
 Sources = dict[str, list[ast.AST]]
 
 
@@ -32,13 +33,14 @@ def departures(key: Key, program: Program, readings: list[Reading]) -> list[ast.
             seen[node] += arrays
 
     counts = {node for node in seen if _is_count(seen[node])}
-    familiar = seen.keys() - strange - counts
+    # A checksum ignores order, so it says nothing about a ranking.
+    familiar = {node for node in seen.keys() - strange - counts if called(node) != "argsort"}
     sources, result = _sources(program), _wrong_part(key, program, readings[failing], run[failing])
     familiar -= {result, *sources[getattr(result, "id", "")]}  # a wrong choice is still one of the candidates
     # A step that leads on to a right answer's values is another route to them.
     sound = _behind([node for node in familiar if _is_arithmetic(node, seen[node])], sources)
     steps = {node for node in strange - sound if not isinstance(node, ast.Name)}
-    steps = {node for node in steps if _uses_variables(node, seen)}
+    steps = {node for node in steps if _uses_variables(node, seen) and called(node) not in CONTAINERS}
     # Routes differ most in how they count and pick rows, so that is marked only on the way to such arithmetic.
     arithmetic = {node for node in steps if _is_arithmetic(node, seen[node])}
     # Arithmetic that differs even where the result is right is another route, unless it only picks a winner.
@@ -56,10 +58,11 @@ def departures(key: Key, program: Program, readings: list[Reading]) -> list[ast.
         for step in _earliest(node, sources, familiar, steps - counts)
         or _earliest(node, sources, familiar, steps)
     ]
-    found = [node for node in found if called(node) != "predict"]  # it only passes on what it was given
     found += picking if len(picking) <= MOST_PLACES else []
+    # A prediction only passes on what the learner was given.
+    found = [node for node in found if "predict" not in (called(node), called(getattr(node, "value", node)))]
     found = [step for node in found for step in _updates(program, node, strange - counts) or [node]]
-    found = _joined(program, found)
+    found = _joined(program, found) + _changed_items(program, found)
     # A call of the student's own function only passes on what went astray inside it.
     helpers = {node.name for node in program.parents if isinstance(node, ast.FunctionDef)}
     if any(called(node) not in helpers for node in found):
@@ -98,6 +101,18 @@ def _updates(program: Program, step: ast.AST, strange: set[ast.AST]) -> list[ast
     lines = [node for node in program.parents if isinstance(node, ast.AugAssign)]
     found: list[ast.AST] = [line for line in lines if names.intersection(_written(line.target))]
     return found if len(found) <= MOST_PLACES else []
+
+
+def _changed_items(program: Program, steps: list[ast.AST]) -> list[ast.AST]:
+    """Lines such as `p = 1 - p`, which give a loop's item another meaning before these steps use it."""
+    items = {name for loop in program.parents if isinstance(loop, ast.For) for name in _written(loop.target)}
+    used = {node.id for step in steps for node in ast.walk(step) if isinstance(node, ast.Name)}
+    return [
+        line
+        for line in program.parents
+        if isinstance(line, ast.Assign) and isinstance(line.value, ast.BinOp) and line.value not in steps
+        if getattr(line.targets[0], "id", "") in items & used
+    ]
 
 
 def _joined(program: Program, steps: list[ast.AST]) -> list[ast.AST]:

@@ -8,15 +8,30 @@ import numpy as np
 
 from foldwise_check.clues import Clue, Sign
 from foldwise_check.editing.edit import called
-from foldwise_check.editing.program import Program
+from foldwise_check.editing.program import Program, bindings, root_name
 from foldwise_check.editing.watching import ARRAYS, Watch
+from foldwise_check.matching import has_fractions
 from foldwise_check.searching.leftovers import leftovers
+
+TINY = 1e-6
+RETURNING = {
+    "sorted",
+    "abs",
+    "reshape",
+    "ravel",
+    "flatten",
+    "astype",
+    "drop",
+    "dropna",
+    "sort_values",
+    "permutation",
+}
 
 
 def habits(
-    program: Program, watch: Watch, failing: int, given: Iterable[Any], gives_nan: bool
+    program: Program, watch: Watch, failing: int, given: Iterable[Any], results: list[np.ndarray]
 ) -> Iterator[Clue]:
-    """The surest first. `given` holds the arguments of the failing case."""
+    """The surest first. `given` holds the arguments of the failing case, and `results` the numbers returned."""
     nodes = list(ast.walk(program.tree))
     names = [node for node in nodes if isinstance(node, ast.Name)]
     read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
@@ -34,6 +49,14 @@ def habits(
                 yield Clue(Sign.EARLY_RETURN, [program.place(last)])
             case ast.Expr(ast.BinOp() | ast.UnaryOp() | ast.Compare()):
                 yield Clue(Sign.NO_EFFECT, [program.place(node)])
+            case ast.Expr(ast.Call() as call) if _only_returns(call):
+                yield Clue(Sign.NO_EFFECT, [program.place(node)])
+            case ast.Constant(float(tiny)) if 0 < tiny < TINY:
+                if any(np.isclose(result, np.log(tiny)).any() for result in results):
+                    yield Clue(Sign.FLOOR, [program.place(node)])
+            case ast.Call(ast.Attribute(attr="remove" | "index"), [ast.Name(item)]):
+                if _has_repeats(item, nodes, passed):
+                    yield Clue(Sign.FIRST_EQUAL, [program.place(node)])
             case ast.Subscript(ast.Attribute(attr="loc"), ast.Slice(upper=ast.Name())):
                 yield Clue(Sign.INCLUSIVE, [program.place(node)])
     shuffles = {
@@ -61,7 +84,8 @@ def habits(
         match node:
             case ast.Call(ast.Name("zip")) if (failing, node.lineno) in watch.unequal_zips:
                 yield Clue(Sign.UNEQUAL_ZIP, [program.place(node)])
-    if failing in watch.first_nan and gives_nan:
+    # Code may use NaN on purpose, so it is a fault only if it reaches the result.
+    if failing in watch.first_nan and any(np.isnan(result).any() for result in results):
         name, line = watch.first_nan[failing]
         statement = next(node for node in nodes if isinstance(node, ast.stmt) and node.lineno == line)
         yield Clue(Sign.FIRST_NAN, [program.place(statement)], name)
@@ -70,6 +94,20 @@ def habits(
     for node in names:
         if node.id not in read and isinstance(program.parents[node], ast.Assign):
             yield Clue(Sign.UNUSED_VARIABLE, [program.place(node)], node.id)
+
+
+def _only_returns(call: ast.Call) -> bool:
+    """Whether the call surely changes nothing in place."""
+    is_numpy = root_name(call.func) == "np" and called(call) in ("sort", "append", "delete")
+    options = {option.arg for option in call.keywords}
+    return (is_numpy or called(call) in RETURNING) and options.isdisjoint({"out", "inplace"})
+
+
+def _has_repeats(item: str, nodes: list[ast.AST], passed: dict[str, Any]) -> bool:
+    """Whether a loop takes this item from an argument in which some values are equal."""
+    loops = (node for node in nodes if isinstance(node, ast.For) and item in dict(bindings(node.target)))
+    given = (passed.get(getattr(part, "id", ""), ()) for loop in loops for part in ast.walk(loop.iter))
+    return any(has_fractions(values) and len(np.unique(values)) < np.size(values) for values in given)
 
 
 def _sure_return(block: list[ast.stmt]) -> ast.Return | None:

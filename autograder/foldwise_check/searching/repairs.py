@@ -84,6 +84,11 @@ class Search:
         ours, theirs = ([self.trials.program.span(node) for node in each.nodes] for each in (edit, other))
         return any(start < stop and begin < end for start, end in ours for begin, stop in theirs)
 
+    def _rewrites(self, pair: tuple[Edit, ...], text: str) -> bool:
+        """Two edits are enough to write another formula, in place of mending this one."""
+        swaps_a_term = {edit.slip for edit in pair} == {Slip.OPERATOR, Slip.VARIABLE} and self._overlap(*pair)
+        return swaps_a_term or drops_a_variable(self.trials.program, text)
+
     def _first_right(self, candidates: Iterator[tuple[Edit, ...]]) -> tuple[Edit, ...]:
         for edits in candidates:
             if not self.trials.has_time():
@@ -93,8 +98,7 @@ class Search:
                 continue
             self.tried.add(text)
             outcome = self._outcome(text)
-            # Two edits are enough to write another formula, in place of mending this one.
-            if outcome.right and not (edits[1:] and drops_a_variable(self.trials.program, text)):
+            if outcome.right and not (edits[1:] and self._rewrites(edits, text)):
                 return edits
             if outcome.reading and len(edits) == 1:
                 self.running.append((edits[0], outcome))
