@@ -8,6 +8,7 @@ import numpy as np
 from foldwise_check import verdict
 from foldwise_check.audits import judge_audit
 from foldwise_check.clues import Clues
+from foldwise_check.editing.edit import FAITHFUL
 from foldwise_check.explaining import explain_crash, explain_form, explain_result, with_place
 from foldwise_check.keys import Key
 from foldwise_check.matching import (
@@ -90,7 +91,8 @@ def _read(key: Key, observations: Any, number: int, clues: Clues) -> Reading | V
 
 def _wrong(key: Key, readings: list[Reading], observations: Any, clues: Clues) -> Verdict:
     mistake = only_mistake(key, readings)
-    if mistake is None or evidence(key) < BITS_TO_NAME:
+    meant_right = clues.repairs and not clues.then and all(clue.kind in FAITHFUL for clue in clues.repairs)
+    if mistake is None or meant_right or evidence(key) < BITS_TO_NAME:
         return explain_result(key, readings, observations, clues)
     number, expected = nearest_right_run(key, readings)
     case, reading = key.decoded_cases[number], readings[number]

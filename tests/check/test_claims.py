@@ -315,3 +315,22 @@ def interval_outcomes(estimates, ses, truths, z):
         "on the input below, your result has the right values in another order"
         in told(source, search=False)[1]
     )
+
+
+@pytest.mark.parametrize("folds", ["(f for f in parts)", "map(np.sort, parts)", "iter(parts)"])
+def test_a_slip_that_only_shares_a_mistakes_symptom_does_not_get_its_name(folds):
+    source = f"""
+def cv_errors(learners, X, y, n_folds, rng):
+    parts = np.array_split(rng.permutation(len(y)), n_folds)
+    folds = {folds}
+    out = dict()
+    for name, learner in learners.items():
+        errors = []
+        for f in folds:
+            learner.fit(np.delete(X, f, 0), np.delete(y, f))
+            errors.append(np.mean((y[f] - learner.predict(X[f])) ** 2))
+        out[name] = np.mean(errors)
+    return out
+"""
+    verdict, card = told(source, declared=True)
+    assert not verdict.mistake and verdict.cause == SLIPS[Slip.USED_UP].name and marked(card) == [folds]

@@ -79,6 +79,9 @@ GENERAL = {Slip.OPERATOR, Slip.COMPARISON, Slip.SIGN, Slip.BRACKETS, Slip.ORDER_
 GENERAL |= {Slip.VARIABLE, Slip.AXIS, Slip.SHAPE, Slip.BOUND, Slip.NUMBER, Slip.FIXED_NUMBER, Slip.SIZE}
 GENERAL |= {Slip.FUNCTION, Slip.OPTION, Slip.POWER, Slip.LOGARITHM, Slip.ABSOLUTE, Slip.SCALE}
 GENERAL |= {Slip.SUMMARY, Slip.EXTRA, Slip.MISSING_TERM, Slip.ROWS, Slip.START, Slip.DIVISOR}
+# An edit that changes the formula can turn one wrong answer into any other. These only let the code do
+# what it says. So a declared mistake is the student's own if it is left after one, and not if it goes.
+FAITHFUL = {Slip.CARET, Slip.EARLY_RETURN, Slip.INTEGERS, Slip.SHARED_LIST, Slip.USED_UP}
 
 
 class Edit(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 
 from foldwise_check.clues import Clue, Clues
 from foldwise_check.editing import loops, rewrites
-from foldwise_check.editing.edit import Edit
+from foldwise_check.editing.edit import FAITHFUL, Edit
 from foldwise_check.editing.edits import RULES, small_edits
 from foldwise_check.editing.program import Program
 from foldwise_check.editing.watching import Watch
@@ -125,9 +125,15 @@ def _searched(trials: Trials, watch: Watch, failing: int, clues: Clues, is_named
         *without_labels(program, watch, failing),
         *small_edits(program, watch, [*rewrites.RULES, *loops.RULES, *RULES]),
     ]
-    # Of edits that are equally common, those on the lines where the values go astray come first.
+    # Of equally common edits, those that keep the formula come first, then those where values go astray.
     astray = {place.number for place in clues.steps}
-    candidates.sort(key=lambda edit: (edit.rarity, program.place(edit.nodes[0]).number not in astray))
+    candidates.sort(
+        key=lambda edit: (
+            edit.rarity,
+            edit.slip not in FAITHFUL,
+            program.place(edit.nodes[0]).number not in astray,
+        )
+    )
     # What is already explained deserves only a short search.
     edits, then = (search.quickly(candidates), None) if is_named or arrangement else search.run(candidates)
     rivals = search.rivals(edits, candidates) if edits and not then else []

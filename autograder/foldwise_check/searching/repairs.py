@@ -7,7 +7,7 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from foldwise_check.editing.edit import GENERAL, Edit, Slip
+from foldwise_check.editing.edit import FAITHFUL, GENERAL, Edit, Slip
 from foldwise_check.matching import agree_once, agreeing, as_floats, only_mistake, same, try_reading
 from foldwise_check.probe import Observation
 from foldwise_check.readers import Reading
@@ -20,9 +20,6 @@ CLEAR_GAIN = 0.35  # in closeness, as when one of two results becomes right
 MOST_BLIND = 14  # how many others are paired with each other; more cost much and seldom help
 EFFORT_FOR_RIVALS = 8_000  # steps spent on other ways to mend an answer, once one is found
 MOST_RIVALS = 3
-# An edit that changes the formula can turn one wrong answer into any other. These only let the code do
-# what it says, so a declared mistake that is left after one of them is the student's own.
-FAITHFUL = {Slip.CARET, Slip.EARLY_RETURN, Slip.INTEGERS, Slip.SHARED_LIST, Slip.USED_UP}
 
 
 @dataclass(frozen=True)

@@ -121,7 +121,8 @@ class _Pile:
         if not ranked:
             return self._why_none(master)
         (path, _, certain, work), shown = ranked[0], self.files.shown
-        file, reasons = shown(path), []
+        file = shown(path)
+        reasons: list[Text] = []
         if is_checkpoint(path):
             work.doubts.append(CHECKPOINT.fill(file=file))
         if file != f"{master.name}.ipynb":
