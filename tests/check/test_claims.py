@@ -334,3 +334,34 @@ def cv_errors(learners, X, y, n_folds, rng):
 """
     verdict, card = told(source, declared=True)
     assert not verdict.mistake and verdict.cause == SLIPS[Slip.USED_UP].name and marked(card) == [folds]
+
+
+@pytest.mark.parametrize("size", ["len(kept)", "kept.size", "kept.shape[0]"])
+def test_a_size_that_every_round_shares_is_no_leftover(size):
+    source = f"""
+def loocv_by_degree(x, y, max_degree):
+    curve = []
+    for degree in range(1, max_degree + 1):
+        total = 0
+        for i in range(len(y)):
+            kept = np.delete(y, i)
+            total += (y[i] - np.polyval(np.polyfit(np.delete(x, i), kept, degree), x[i])) ** 2
+        curve.append(total / {size})
+    return curve
+"""
+    _, card = told(source)
+    assert "last round" not in card and "kept" in "".join(marked(card))
+
+
+def test_a_column_of_nan_is_not_off_by_an_amount():
+    source = """
+def whole_group_log_lik(y, groups, mu0, sigma0, sigma):
+    columns = []
+    for _, some in pd.Series(y).groupby(groups):
+        n, within = len(some), some.var() * (len(some) - 1)
+        mean = stats.norm.logpdf(some.mean(), mu0, np.sqrt(sigma0**2 + sigma**2 / n))
+        columns.append(mean - within / 2 / sigma**2 - (n - 1) / 2 * np.log(2 * np.pi * sigma**2) - np.log(n) / 2)
+    return np.column_stack(columns)
+"""
+    card = told(source)[1]
+    assert "first NaN" in card and "off by" not in card

@@ -118,7 +118,10 @@ def test_a_habit_is_marked_and_named(source, slip, pieces):
 
 def test_the_cause_of_a_declared_symptom_is_marked():
     verdict, card = told(ONE_FOLD, declared=True)
-    assert verdict.mistake == "folds_overlap" and marked(card) == ["[[]] * n_folds"]
+    assert verdict.cause == SLIPS[Slip.SHARED_LIST].name and marked(card) == ["[[]] * n_folds"]
+    source = "def make_folds(n, n_folds, rng=None):\n    rows = rng.permutation(n) if rng else np.arange(n)\n"
+    verdict, card = told(source + "    return np.array_split(rows + 1, n_folds)", declared=True)
+    assert verdict.mistake and "1" in "".join(marked(card))
 
 
 def test_only_a_symptom_is_searched_for_its_cause():

@@ -107,10 +107,13 @@ def left_over(scope: Scope, node: ast.AST) -> Iterator[Edit]:
 
 
 def stale_uses(function: ast.AST, loop: ast.For) -> Iterator[tuple[str, list[ast.Name]]]:
-    """Uses after a loop of what every round sets afresh. A total, or the best so far, is meant to be kept."""
+    """Uses after a loop of what every round sets afresh. A total, or the best so far, is meant to be kept.
+
+    Its size is often the same in every round, so a use of that alone does not count.
+    """
     if any(isinstance(node, ast.Break | ast.Continue) for node in ast.walk(loop)):
         return
-    items = dict(bindings(loop.target))
+    items, sized = dict(bindings(loop.target)), set(map(_measured, ast.walk(function)))
     every_round = [loop.target, *(line for line in loop.body if isinstance(line, ast.Assign))]
     for name in dict.fromkeys(name for part in every_round for name, _ in bindings(part)):
         lines = [line for other, line in bindings(function) if other == name]
@@ -118,10 +121,17 @@ def stale_uses(function: ast.AST, loop: ast.For) -> Iterator[tuple[str, list[ast
         stale = [
             use
             for use in uses_of(function, name)
-            if use.lineno > end and not any(end < line <= use.lineno for line in lines)
+            if use.lineno > end and use not in sized and not any(end < line <= use.lineno for line in lines)
         ]
         if stale and (name in items or min(lines) >= loop.lineno):
             yield name, stale
+
+
+def _measured(node: ast.AST) -> ast.AST | None:
+    match node:
+        case ast.Call(ast.Name("len"), [value]) | ast.Attribute(value, "shape" | "size"):
+            return value
+    return None
 
 
 def uses_of(tree: ast.AST, name: str) -> list[ast.Name]:

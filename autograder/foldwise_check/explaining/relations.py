@@ -120,7 +120,7 @@ def _of_values(a: Array, b: Array, case: Case, holds: Holds) -> Iterator[Explana
             yield words.SOME_OFFSET
     if b.ndim == 2 and min(b.shape) > 1:
         for unit, offsets in zip(words.UNITS[1], [(a - b)[:, :1], (a - b)[:1]], strict=True):
-            if holds(a, b + offsets):
+            if np.isfinite(offsets).all() and holds(a, b + offsets):
                 yield words.OFFSET_BY_UNIT.fill(unit=unit, it="{it}")
 
 
