@@ -146,8 +146,16 @@ class _Pile:
         work.own_files = {name: path for name, path in beside.items() if name not in master.support_files}
         notes = [path for path, lesson in self.strangers.items() if not lesson]
         texts = [c.path for c in self.candidates if c.master is not master and c.work.has_prose]
-        work.set_aside += [*map(SetAside, reasons), *set_aside.in_files(work, master, beside, notes, texts)]
+        files = self._without_outputs(beside)
+        work.set_aside += [*map(SetAside, reasons), *set_aside.in_files(work, master, files, notes, texts)]
         return work
+
+    def _without_outputs(self, files: dict[str, Path]) -> dict[str, Path]:
+        """A file that is just what a cell writes, or what its stub wrote, holds no further work."""
+        notebooks = [master.notebook for master in self.masters] + [c.work.notebook for c in self.candidates]
+        written = set_aside.written_by(notebooks)
+        same = {name for name, text in written if name in files and form(set_aside.head(files[name])) == text}
+        return {name: path for name, path in files.items() if name not in same}
 
     def _may_be(self, path: Path, master: MasterNotebook) -> bool:
         """An unreadable file has only its name to go by. If that is no master's, it may be any of them."""

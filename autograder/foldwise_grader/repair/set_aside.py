@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from foldwise_check.keys import OWN_CHECKS
 from foldwise_check.text import Text
 from foldwise_grader.analysis.code import names_defined_in, parse
@@ -12,7 +14,7 @@ from foldwise_grader.analysis.statement import Statement
 from foldwise_grader.cells import Role
 from foldwise_grader.repair import limits
 from foldwise_grader.repair.matching import Matching, Piece
-from foldwise_grader.repair.outline import Slot, outline
+from foldwise_grader.repair.outline import Slot, form, outline
 from foldwise_grader.spelling import storable
 from foldwise_grader.stages import MasterNotebook, Repaired, SetAside
 
@@ -33,6 +35,12 @@ OVERWRITTEN = Text(
     "学生の `{file}` は教員のものと内容が異なりますが、教員のものを使って採点しました。",
 )
 
+REWRITTEN = Text(
+    "A cell overwrites `{file}`, and the file that was handed in has other code.",
+    "`{file}` はセルで上書きされますが、提出されたファイルには別のコードがあります。",
+)
+
+WRITES = re.compile(r"""\s*%%(?:write)?file +["']?(?:\./)?([^\s"']+)["']? *\n""")
 SCRIPTS = (".py", ".txt", ".md")
 DOCUMENTS = (*SCRIPTS, ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg", ".heic")
 NEVER_AN_ANSWER = re.compile(r"README|LICEN|REQUIREMENTS|SUBMISSION_|RUN\.PY", re.IGNORECASE)
@@ -41,12 +49,14 @@ FEWEST_IN_CODE = 4  # words; a shorter comment or string is only a label
 # Letters between spaces, which code seldom has. Japanese has no spaces, so two characters count as a word.
 WORD = re.compile(r"""(?<![^\s"'])[^\W\d_]+[,.:;?!]?(?![^\s"'])(?<=[ -\u2fff])|[\u3040-\ud7ff]{2}""")
 NUMBERED = re.compile(r"^[#* ]*(?:(?:Q|Question|問|設問) ?\d|[(（]?[\d１-９a-z][.)）])", re.MULTILINE)
-# A comment with code below it is about that code, unless it starts with a question's number.
+# A docstring, or a comment with code below it, is about that code, unless it has a question's number.
 WORDS_IN_CODE = re.compile(
     r"""^(?:#.*+(?:\n|\Z))++\Z|^(?:(\w+) *= *|print\()?[fr]?("{3}|'{3}|"|')(?s:.*?)\2""", re.MULTILINE
 )
 NAMES_A_QUESTION = re.compile(
-    r"^#+ *(?:(?:Q|Question|問|設問) ?\d|Answer\b|解答|\d+ ?[:：]).*", re.MULTILINE | re.IGNORECASE
+    r"""^ *+(?:#++ *|"{3}\s*+|'{3}\s*+|(?=\S+ ?\d?[:：] \w+ \w))"""
+    r"(?:(?:Q|Question|問|設問) ?\d|Answer\b|解答|\d+ ?[:：]).*",
+    re.MULTILINE | re.IGNORECASE,
 )
 # A heading of a few words, the badge that Colab or Kaggle adds, or a short line with a label such as "Name:".
 NOT_AN_ANSWER = re.compile(
@@ -92,6 +102,12 @@ def in_notebook(matching: Matching, answers: dict[str, str]) -> Iterator[SetAsid
             yield _beside_blank(slot, MISPLACED, text)
 
 
+def written_by(notebooks: Iterable[NotebookNode]) -> set[tuple[str, str]]:
+    """The name and the text of each file that a cell writes with `%%writefile`."""
+    found = (WRITES.match(cell.source) for notebook in notebooks for cell in notebook.cells)
+    return {(line[1], form(line.string[line.end() :])) for line in found if line}
+
+
 def in_files(
     work: Repaired, master: MasterNotebook, files: dict[str, Path], notes: list[Path], texts: list[Path]
 ) -> Iterator[SetAside]:
@@ -100,7 +116,10 @@ def in_files(
     """
     ran = [cell.source for cell in work.notebook.cells if cell.cell_type == "code"]
     code = "\n".join(ran)
-    documents = [path for name, path in work.own_files.items() if _is_unused_document(name, code)]
+    own = [name for name in work.own_files if name in files]
+    documents = [files[name] for name in own if _is_unused_document(name, code)]
+    rewritten = {name for name, _ in written_by([work.notebook])}.intersection(own)
+    yield from (SetAside(REWRITTEN.fill(file=name)) for name in sorted(rewritten)[:3])
     changed = [
         name
         for name, original in master.support_files.items()
@@ -109,9 +128,7 @@ def in_files(
     yield from (SetAside(OVERWRITTEN.fill(file=name)) for name in changed[:3])
     scripts = [path for path in documents if path.suffix.lower() in SCRIPTS]
     unused = {
-        path: names
-        for path, names in zip(scripts, _new_names(map(_head, scripts), ran), strict=True)
-        if names
+        path: names for path, names in zip(scripts, _new_names(map(head, scripts), ran), strict=True) if names
     }
     yield from (_not_run(path.name, names) for path, names in unused.items())
     for slot in outline(master):
@@ -136,7 +153,7 @@ def _new_names(texts: Iterable[str], ran: list[str]) -> Iterator[set[str]]:
         yield names
 
 
-def _head(path: Path) -> str:
+def head(path: Path) -> str:
     with path.open(encoding="utf-8", errors="replace") as file:
         return file.read(limits.CHARACTERS.most)
 

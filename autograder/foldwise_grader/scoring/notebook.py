@@ -49,7 +49,8 @@ def mark_notebook(work: Repaired, every_step: list[Step], runs: Runs, unproved: 
     if marker.lost():
         marker.look_for_doubts()
         review_reasons.require_sound_machine(runs)
-    remarks = [*marker.doubts, *review_reasons.outside_causes(marker.lost(), marker.whole, unproved)]
+    remarks = [*marker.doubts, *marker.unearned(unproved)]
+    remarks += review_reasons.outside_causes(marker.lost(), marker.whole, unproved)
     doubts = [doubt for outcome in marker.outcomes.values() for doubt in outcome.doubts] + sentences(remarks)
     doubts += review_reasons.set_aside(work, every_step, marker.lost()) + review_reasons.prying(every_step)
     marks = {test.grade_id: outcome.mark for test, outcome in marker.outcomes.items()}
@@ -122,6 +123,17 @@ class _Marker:
                     pending.remove(better)
                 if reason is not review_reasons.OTHER_DATA:
                     self.whole += self.runs.done[before:]
+
+    def unearned(self, unproved: dict[str, str]) -> list[Remark]:
+        """A test may read a file that was handed in, where the solution's code writes it."""
+        files = second_tries.leftovers(self.work.own_files, self.written)
+        passed = [
+            t for t, old in self.first.outcomes.items() if old.mark.score and t.grade_id not in unproved
+        ]
+        tests = [test for test in passed if any(name in test.source for name in files)]
+        outcomes = self.runs.run(up_to(tests, self.written), Manner(withheld=files)).outcomes if tests else {}
+        worse = [test for test in tests if outcomes[test].mark.score < self.first.outcomes[test].mark.score]
+        return [(test, review_reasons.HANDED_IN) for test in worse]
 
     def passed_over(self) -> Iterator[Remark]:
         """A test can pass as written although such a line failed, as when the instructor's cell loads the data."""

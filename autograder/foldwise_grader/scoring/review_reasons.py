@@ -43,6 +43,18 @@ OTHER_DATA = Text(
     "failed, but did better when other code that changes the data was run earlier, or not at all.",
     "に失敗しましたが、データを変更するほかのコードを先に実行するか、実行しないようにすると点数が上がります。",
 )
+UNREACHED = Text(
+    "failed, but did better with the code below `raise NotImplementedError`, which is never reached.",
+    "に失敗しましたが、`raise NotImplementedError` の下にある、実行されないコードを使うと点数が上がります。",
+)
+EXCHANGED = Text(
+    "failed, but did better with the answer that stands under a neighbouring question.",
+    "に失敗しましたが、隣の設問に書かれた解答を使うと点数が上がります。",
+)
+HANDED_IN = Text(
+    "passed only with a file that was handed in, and that the notebook does not write.",
+    "は、一緒に提出されたファイルがある場合にだけ合格します。ノートブックはそのファイルを作成しません。",
+)
 SECOND_GUESS = Text(
     "passed with the last of the different values that the notebook gives `{name}`, which is further down.",
     "は、`{name}` に代入された異なる値のうち、テストより下にある最後の値で得点しました。",

@@ -16,13 +16,15 @@ from foldwise_grader.analysis.statement import Statement
 from foldwise_grader.scoring import ordering
 from foldwise_grader.scoring.needs import is_lesson
 from foldwise_grader.scoring.ordering import Line, is_stub, lines_of, place_of, steps_of
-from foldwise_grader.scoring.review_reasons import OTHER_DATA, OTHER_VERSION
+from foldwise_grader.scoring.review_reasons import EXCHANGED, OTHER_DATA, OTHER_VERSION, UNREACHED
 from foldwise_grader.scoring.runs import up_to
 from foldwise_grader.scoring.steps import Step, asked_of, names_behind, sources_of, statements_in
 from foldwise_grader.stages import Origin
 
 # A real notebook stays far below these, and a huge one must not stall the class.
 MOST_FRAGMENTS, MOST_JOINS = 20, 500
+# The stub's last line, with more code below it in the same block.
+EARLY_STUB = re.compile(r"^( *+)raise NotImplementedError.*\n(?=(?: *+(?:#.*)?\n)*+\1[^\s#])", re.MULTILINE)
 
 
 def rejoined(steps: list[Step]) -> list[Step]:
@@ -105,18 +107,34 @@ def _is_form(code: Code | Statement) -> bool:
 
 def leftovers(files: Iterable[str], steps: list[Step]) -> frozenset[str]:
     """The student's files that an earlier run may have left: those that a test names, or else all but modules."""
-    data = frozenset(name for name in files if not name.endswith(".py"))
-    tests = "\n".join(step.source for step in steps if step.kind == "test")
-    return frozenset(name for name in data if name in tests) or data if tests else frozenset()
+    tests = [step for step in steps if step.kind == "test"]
+    data = frozenset(name for name in files if tests and not name.endswith(".py"))
+    return frozenset(name for name in data if any(name in test.source for test in tests)) or data
 
 
 def guesses(steps: list[Step], test: Step, lost: list[Step]) -> Iterator[tuple[Text, list[Step]]]:
     """What else the student may have meant, each with the reason for a review if it does better."""
+    if early := [
+        step for step in up_to([test], steps) if not step.trusted and EARLY_STUB.search(step.source)
+    ]:
+        yield UNREACHED, [replace(s, source=EARLY_STUB.sub("", s.source)) if s in early else s for s in steps]
+    yield from ((EXCHANGED, other) for other in _exchanged(steps, test, lost))
     for name in ordering.answer_names(test, steps):
         yield from ((OTHER_VERSION.fill(name=name), other) for other in _other_versions(steps, test, name))
     # Code can spoil what it does not name, as through a second name or a file, so only a run can tell.
     yield OTHER_DATA, without_scratch(steps, lost, bare=True)
     yield from ((OTHER_DATA, other) for other in _other_data(steps, test))
+
+
+def _exchanged(steps: list[Step], test: Step, lost: list[Step]) -> Iterator[list[Step]]:
+    """With the next answer in the place of this test's. Where both set one name, only a run tells them apart."""
+    at, asked = steps.index(test), asked_of(test, steps)
+    ours, theirs = ([s for s in some if s.asks & asked] for some in (steps[:at], steps[at:]))
+    pair = ours[-1:] + theirs[:1]
+    if len(pair) == 2 and not any(_is_form(step.code) for step in pair):  # two choices often fit by chance
+        other = dict(zip(pair, pair[::-1], strict=True))
+        if next((step for step in steps[steps.index(pair[1]) :] if step.kind != "cell"), None) in lost:
+            yield [other.get(step, step) for step in steps]
 
 
 def _other_versions(steps: list[Step], test: Step, name: str) -> Iterator[list[Step]]:

@@ -317,6 +317,9 @@ SENTENCE = "The area grows with the square of the radius."
         ("area", prose("# 面積は二乗に比例するから")),
         ("setup", prose("The circle s1042 is the largest.")),
         ("area", code("# 4: squares\narea(1)")),
+        ("area", code("def big():\n    # Answer: squares\n    return area(9)")),
+        ("area", code('def big():\n    """Q4: squares."""\n    return area(9)')),
+        ("area", code('def big():\n    """A circle.\n\n    Question 4: it squares.\n    """\n    return 9')),
         ("area", code(f"print(1)\n# {SENTENCE}\n# So it soon outruns the radius.")),
     ],
 )
@@ -348,6 +351,7 @@ def test_a_blank_answer_among_ordinary_comments_needs_no_review(draft, marked, t
         code('query = "SELECT title FROM books WHERE year"\nlen(query)'),
         code("# try it on a large circle\narea(100)"),
         code("# print(area(1), area(2), area(3))"),
+        code("Q1 = area(1)\nsizes = {\n    1: Q1,\n}"),
     )
     assert marked(draft.repaired(tmp_path)) == (FULL - 4, [])
 

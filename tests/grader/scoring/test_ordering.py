@@ -162,6 +162,14 @@ CASES = {
     "value finished below its test": ({"total": "total = 12"}, {"test_total": ["total *= 2"]}, 7, "values"),
     "two functions in a cell": ({"top": f"{TOP}\n{WRONG_TOP}"}, {}, 6, "another version"),
     "two values in a cell": ({"total": f"{TOTAL}\ntotal = 3"}, {}, 5, "another version"),
+    "right below the stub": ({"total": f"raise NotImplementedError()\n\n# mine\n{TOTAL}"}, {}, 5, "reached"),
+    "wrong below the stub": ({"total": "raise NotImplementedError()\ntotal = 25"}, {}, 5, ""),
+    "right below a function's stub": (
+        {"top": TOP.replace("return", "raise NotImplementedError\n    return")},
+        {},
+        6,
+        "reached",
+    ),
     "misspelt function": ({"top": TOP.replace("top", "tpo")}, {}, 6, "another name"),
     "misspelt value": ({"total": "total = None\ntotl = 24"}, {}, 5, "another name"),
     "misspelt and wrong": ({"top": WRONG_TOP.replace("top", "tpo")}, {}, 6, ""),
@@ -297,6 +305,65 @@ def test_a_file_from_the_students_own_run_costs_nothing(tmp_path):
     assert (graded.marks["t"].score, graded.doubts, len(graded.repairs)) == (1, [], 1)
 
 
+@pytest.mark.parametrize(
+    ("answer", "handed_in", "expected"),
+    [
+        ("print(1, file=open('out.txt', 'w'), flush=True)", True, (1, 0)),
+        ("raise NotImplementedError()", True, (1, 1)),
+        ("None.strip()\nprint(1, file=open('out.txt', 'w'), flush=True)", True, (1, 1)),
+        ("print(1, file=open('/no/such/out.txt', 'w'), flush=True)", False, (0, 1)),
+    ],
+)
+def test_a_file_counts_if_the_answer_writes_it(answer, handed_in, expected, tmp_path):
+    check = code("assert open('out.txt').read() == '1\\n'", grade_id="t", points=1)
+    master = load(tmp_path, [code(solution("", "pass"), grade_id="save", solution=True), check])
+    (folder := tmp_path / "submitted").mkdir()
+    if handed_in:
+        (folder / "out.txt").write_text("1\n", encoding="utf-8")
+    with Runner(master, confined=sys.platform == "linux") as runner:
+        graded = runner.grade(Draft(master, {"save": answer}).repaired(folder))
+    assert (graded.marks["t"].score, len(graded.doubts)) == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "file", "reviews"),
+    [
+        ("ONE = 0", "ONE = 1", 1),
+        ("ONE = 2", "ONE = 1", 1),
+        ("ONE = 2", "ONE = 2\r\n", 0),
+        ("ONE = 2", "    # YOUR CODE HERE\n    raise NotImplementedError()\n", 0),
+    ],
+)
+def test_a_script_that_a_cell_overwrites_is_reviewed_if_it_differs(cell, file, reviews, tmp_path):
+    check = code("import mine\nassert mine.ONE == 1", grade_id="t", points=1)
+    master = load(
+        tmp_path, [code(solution("%%writefile mine.py", "ONE = 1"), grade_id="mine", solution=True), check]
+    )
+    (folder := tmp_path / "submitted").mkdir()
+    (folder / "mine.py").write_bytes(file.encode())
+    with Runner(master, confined=sys.platform == "linux") as runner:
+        graded = runner.grade(Draft(master, {"mine": f"%%writefile mine.py\n{cell}"}).repaired(folder))
+    assert (graded.marks["t"].score, len(graded.doubts)) == (0, reviews)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reviews"), [("max(xs)", "min(xs)", 1), ("sum(xs)", "len(xs)", 0), ("9", "4", 0)]
+)
+def test_two_answers_with_one_name_under_each_others_questions(first, second, reviews, tmp_path):
+    source = [
+        code("xs = [4, 9]", grade_id="data", locked=True),
+        code(solution("", "ans = min(xs)"), grade_id="least", solution=True),
+        code("assert ans == 4", grade_id="test_least", points=1),
+        code(solution("", "ans = max(xs)"), grade_id="most", solution=True),
+        code("assert ans == 9", grade_id="test_most", points=1),
+    ]
+    master = load(tmp_path, source)
+    draft = Draft(master, {"least": f"ans = {first}", "most": f"ans = {second}"})
+    with Runner(master, confined=sys.platform == "linux") as runner:
+        graded = runner.grade(draft.repaired(tmp_path / "submitted"))
+    assert (sum(mark.score for mark in graded.marks.values()), len(graded.doubts)) == (0, reviews)
+
+
 def test_an_answer_that_a_later_one_finishes_gives_a_review(tmp_path):
     source = [
         code("row = {'a': 1}", grade_id="row", solution=True),
@@ -318,7 +385,7 @@ def test_an_answer_that_a_later_one_finishes_gives_a_review(tmp_path):
         {"total": "total = None\ntotal = 24\ntotal = total / 3\nprint(total)"},
         {"top": "def top(xs):\n    return biggest(xs)", "total": "x = rain['cm']\ntotal = sum(x)"}
         | {"tank": f"x = 1\n{TANK}"},
-        {"total": "raise NotImplementedError()\ntotal = 24"},
+        {"total": "total = 25\nraise NotImplementedError()"},
     ],
 )
 def test_a_clean_notebook_with_wrong_answers_is_run_once(answers, master, marked, monkeypatch, tmp_path):
