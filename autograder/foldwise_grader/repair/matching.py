@@ -37,6 +37,7 @@ class Piece:
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     position: int = 0
     dormant: bool = False  # it did not run in the notebook as it was handed in
+    ran: bool = False  # it was saved after a run that went well
     slot: Slot | None = None  # what it was found to be; None for a cell of the student's own
 
     @cached_property
@@ -203,7 +204,9 @@ def _pieces(notebook: NotebookNode, slots: list[Slot]) -> Iterator[Piece]:
     lost = {t: s for s in slots if not (s.is_answer or s.forms & present) for t in s.forms if t}
     for cell in notebook.cells:
         label = by_grade_id.get(grade_id_of(cell)) or by_id.get(cell.get("id"))
-        whole = Piece(cell.source, cell.cell_type, label, dict(cell.get("attachments", {})))
+        whole = Piece(
+            cell.source, cell.cell_type, label, dict(cell.get("attachments", {})), ran=cell.get("ran", False)
+        )
         parts = _cut(whole, lost) if lost and whole.form not in known else []
         code = [part for part in parts if whole.cell_type == part.cell_type == "code"]
         cuts_a_statement = any(starts_indented(p.source) or p.code.parses < whole.code.parses for p in code)

@@ -134,7 +134,16 @@ def _cell(cell: dict[str, Any]) -> dict[str, Any]:
         "id": _text(cell.get("id") or _at(cell, "metadata", "id")),  # Colab keeps it in the metadata
         "metadata": {"nbgrader": {"grade_id": _text(_at(cell, "metadata", "nbgrader", "grade_id"))}},
         "attachments": _pictures(cell.get("attachments")),
+        "ran": _ran(cell),
     }
+
+
+def _ran(cell: dict[str, Any]) -> bool:
+    """Whether it was saved after a run with no error, and no failed check."""
+    outputs = found if isinstance(found := cell.get("outputs"), list) else []
+    return isinstance(cell.get("execution_count"), int) and not any(
+        _at(output, "ename") or _text(_at(output, "data", "text/plain")).startswith("✗") for output in outputs
+    )
 
 
 def _pictures(attachments: Any) -> dict[str, dict[str, str]]:

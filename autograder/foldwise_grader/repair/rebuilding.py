@@ -117,7 +117,8 @@ def _cell(piece: Piece, number: int) -> dict[str, Any]:
     elif slot and piece.form in slot.forms:
         origin = Origin.GIVEN
     original = slot.cell if slot else {}
-    ours = {"origin": origin.value, "dormant": piece.dormant, "asks": sorted(slot.names) if slot else []}
+    asks = sorted(slot.names) if slot else []
+    ours = {"origin": origin.value, "dormant": piece.dormant, "ran": piece.ran, "asks": asks}
     metadata = {} if origin is Origin.STUDENT else original["metadata"]
     cell = {
         "id": original.get("id", f"student-{number}"),

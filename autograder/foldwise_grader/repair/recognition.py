@@ -4,7 +4,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from foldwise_grader.analysis.code import FUNCTION
+from foldwise_grader.analysis.code import FUNCTION, names_defined_in
 from foldwise_grader.cells import grade_id_of
 from foldwise_grader.repair.notebook_file import lesson_of
 from foldwise_grader.repair.outline import outline
@@ -14,10 +14,11 @@ from foldwise_grader.stages import MasterNotebook
 def recognise(
     notebook: NotebookNode, path: Path, masters: list[MasterNotebook]
 ) -> tuple[MasterNotebook, bool] | None:
-    """The master that the notebook is most like, and whether that is certain. Its name only breaks a tie."""
+    """The master that the notebook is most like, and whether that is certain. Its name alone is no evidence."""
     whole = "\n".join(cell.source for cell in notebook.cells)
     lines, defined = set(map(str.rstrip, whole.split("\n"))), set(FUNCTION.findall(whole))
     grade_ids, lesson = set(map(grade_id_of, notebook.cells)), lesson_of(notebook)
+    assigned = names_defined_in(whole)
     scores = {}
     for master in masters:
         slots = outline(master)
@@ -31,7 +32,10 @@ def recognise(
             is_same = lesson == masters_lesson
             is_possible = is_certain = is_same or functions > 0.5
         else:
-            is_possible = text >= 0.25 or functions > 0 or graded > 0.5
+            values = _mean([bool(s.names & assigned) for s in slots if s.is_answer and s.names])
+            is_possible = (
+                text >= 0.25 or functions > 0 or graded > 0.5 or (values > 0.5 and master.name == path.stem)
+            )
             is_certain = text >= 0.5 or functions > 0.5 or (text >= 0.25 and graded > 0.5)
         if is_possible:
             scores[master, is_certain] = text + functions + graded + is_same, master.name == path.stem

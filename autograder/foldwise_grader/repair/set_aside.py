@@ -45,7 +45,7 @@ SCRIPTS = (".py", ".txt", ".md")
 DOCUMENTS = (*SCRIPTS, ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg", ".heic")
 NEVER_AN_ANSWER = re.compile(r"README|LICEN|REQUIREMENTS|SUBMISSION_|RUN\.PY", re.IGNORECASE)
 FENCE = re.compile(r"^ *(?:```|~~~).*", re.MULTILINE)
-FEWEST_IN_CODE = 4  # words; a shorter comment or string is only a label
+FEWEST_IN_CODE = 3  # words; a shorter comment or string is only a label
 # Letters between spaces, which code seldom has. Japanese has no spaces, so two characters count as a word.
 WORD = re.compile(r"""(?<![^\s"'])[^\W\d_]+[,.:;?!]?(?![^\s"'])(?<=[ -\u2fff])|[\u3040-\ud7ff]{2}""")
 NUMBERED = re.compile(r"^[#* ]*(?:(?:Q|Question|問|設問) ?\d|[(（]?[\d１-９a-z][.)）])", re.MULTILINE)
@@ -197,8 +197,9 @@ def loose_prose(matching: Matching) -> str:
 def _possible_answers(matching: Matching, slot: Slot) -> Iterator[str]:
     """For a blank answer: anything of the student's that could have been meant for it."""
     near = matching.own_near(slot)
-    if not slot.by_hand and slot.is_code:  # code under the wrong name
-        yield from (piece.source for piece in near if piece.code.binds)
+    if not slot.by_hand and slot.is_code:  # code under the wrong name, or the answer in words
+        words = (piece for piece in near if piece.cell_type != "code" and _prose(piece, False, set()))
+        yield from (piece.source for piece in [*words, *(piece for piece in near if piece.code.binds)])
         return
     yield loose_prose(matching)
     own = matching.pieces if slot.is_code else near

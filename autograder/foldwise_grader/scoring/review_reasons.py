@@ -27,6 +27,10 @@ LACKING = Text(
     "failed for want of something that the student's computer may have: {error}",
     "は、学生の環境にはあるかもしれないものが見つからず、失敗しました。{error}",
 )
+GONE = Text(
+    "failed with an error that the saved notebook does not show, perhaps because a cell was deleted or changed after it had run: {error}",
+    "は、保存されたノートブックにはないエラーで失敗しました。実行後にセルが削除または変更されたのかもしれません。{error}",
+)
 SANDBOXED = Text(
     "failed with an error in code that uses `{module}`, which may work differently outside the sandbox.",
     "は、`{module}` を使うコードのエラーで失敗しました。サンドボックスの外では動作が異なるかもしれません。",
@@ -78,6 +82,7 @@ OUTSIDE_ERRORS = {
     *("ImportError", "ModuleNotFoundError", "URLError", "HTTPError", "gaierror"),
     *("StdinNotImplementedError", "UsageError"),
 }
+UNDEFINED = {"NameError", "KeyError", "AttributeError"}
 SYSTEM = {"asyncio", "getpass", "grp", "multiprocessing", "pwd", "socket"}
 IN_HIDDEN_PART = Text(
     "a file, a package or the network.", "ファイル、パッケージ、またはネットワークが使えません。"
@@ -103,6 +108,20 @@ def outside_causes(lost: dict[Step, Outcome], runs: list[Run], unproved: dict[st
             yield test, LACKING.fill(error=error or IN_HIDDEN_PART)
         elif module := _system_module(test, runs[0]):
             yield test, SANDBOXED.fill(module=module)
+        elif all(gone := [next(_only_in_kernel(test, run), "") for run in runs if test in run.outcomes]):
+            yield test, GONE.fill(error=storable(gone[0][:250]))
+
+
+def _only_in_kernel(test: Step, run: Run) -> Iterator[str]:
+    """Errors for want of a name, a key or an attribute, in cells that found it in the student's kernel."""
+    names = names_behind(test, run.steps)
+    asked = test.code.needs.union(*(step.asks for step in run.steps))
+    unanswered = {f"name '{name}' is not defined" for name in asked}
+    for step in [*(step for step in up_to([test], run.steps) if not step.trusted), test]:
+        for number, error, message in run.results[step].errors() if step.ran else ():
+            matters = step is test or any(part.changes & names for part in step.code.statements[number:])
+            if matters and error in UNDEFINED and message not in unanswered:
+                yield f"{error}: {message}"
 
 
 def _is_unattempted(test: Step, steps: list[Step]) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from nbformat import NotebookNode
@@ -27,6 +27,7 @@ class Step:
     points: float = 0
     asks: frozenset[str] = frozenset()  # the names that an answer has to define
     dormant: bool = False  # it would not run in the notebook as it was handed in
+    ran: bool = False  # it was saved after a run that went well
 
     @cached_property
     def code(self) -> Code:
@@ -51,14 +52,14 @@ def read_steps(notebook: NotebookNode, keys: dict[str, Key], skip_tag: str = "")
             continue
         role, ours = role_of(cell), cell.metadata.get("foldwise", {})
         origin = Origin(ours.get("origin", ORIGINS.get(role, Origin.MASTER)))
+        step = partial(Step, position, origin=origin, source=cell.source, ran=ours.get("ran", False))
         if role is Role.TEST:
             name, points = grading(cell)["grade_id"], float(grading(cell)["points"])
-            steps.append(
-                Step(position, "probe" if name in keys else "test", origin, cell.source, name, points)
-            )
+            steps.append(step("probe" if name in keys else "test", grade_id=name, points=points))
         elif cell.source.strip() and skip_tag not in cell.metadata.get("tags", ()):
-            asks, dormant = frozenset(ours.get("asks", ())), ours.get("dormant", False)
-            steps.append(Step(position, "cell", origin, cell.source, asks=asks, dormant=dormant))
+            steps.append(
+                step("cell", asks=frozenset(ours.get("asks", ())), dormant=ours.get("dormant", False))
+            )
     return steps
 
 

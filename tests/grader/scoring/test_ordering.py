@@ -220,6 +220,44 @@ def test_the_mark_and_the_reason_for_a_review(case, master, marked, tmp_path):
     assert (score, [reason in text for text in reasons]) == (points, [True] if reason else [])
 
 
+@pytest.mark.parametrize(
+    ("name", "answer", "reviews"),
+    [
+        ("total", "total = int(np.sum(rain['mm']))", 1),
+        ("total", "total = sum(rain['cm']) * 10", 1),
+        ("top", "def top(xs):\n    return biggest(xs)", 1),
+        ("top", WRONG_TOP, 0),
+        ("total", "total = 25\nprint(gone)", 0),
+        ("total", "total = later\nlater = 25", 0),
+        ("total", "", 0),
+    ],
+)
+def test_what_only_the_students_kernel_held_gives_a_review(name, answer, reviews, master, marked, tmp_path):
+    draft = Draft(master, RIGHT | {name: answer})
+    for cell in (cell for cell in draft.cells if cell.cell_type == "code"):
+        cell.execution_count = 1
+    score, reasons = marked(draft, tmp_path)
+    assert score < 7 and ["saved notebook" in reason for reason in reasons] == [True] * reviews
+    for cell in draft[name], draft[f"test_{name}"]:
+        cell.outputs = [{"output_type": "error", "ename": "NameError", "evalue": "", "traceback": []}]
+    assert marked(draft, tmp_path) == (score, [])
+
+
+@pytest.mark.parametrize(("text", "reviews"), [("The total is 24.", 1), ("## My total", 0)])
+def test_words_in_the_place_of_a_blank_code_answer_give_a_review(text, reviews, master, marked, tmp_path):
+    draft = Draft(master, {"top": TOP, "tank": TANK})
+    draft.add("total", prose(text))
+    score, reasons = marked(draft, tmp_path)
+    assert (score, len(reasons)) == (5, reviews)
+
+
+def test_variables_typed_into_a_fresh_notebook_are_marked(table, tmp_path):
+    draft = Draft(table[0], {})
+    draft.cells[:] = [code("table = {'n': 2, 'rows': 'ab'}")]
+    graded = table[1].grade(draft.repaired(tmp_path))
+    assert sum(mark.score for mark in graded.marks.values()) == 2
+
+
 TABLE = [
     code("with open('rows.txt') as file:\n    rows = file.read().split()"),
     code("table = {'rows': rows}\ntable['n'] = 2", grade_id="table", solution=True),
