@@ -105,9 +105,10 @@ def unpaired(a: np.ndarray, b: np.ndarray) -> Pair:
 
 @exercise.mistake(
     28,
-    name=Text("A square root missing", "平方根のとり忘れ"),
+    name=Text("Wrong power in the standard error", "標準誤差の累乗の誤り"),
     seen=Text(
-        "a square root is missing from the standard error.", "標準誤差の計算で、平方根が抜けています。"
+        "the standard error has the spread, or the number of values, to the wrong power.",
+        "標準誤差の式で、ばらつきか値の個数の次数が合っていません。",
     ),
     advice=Text(
         "It is the variance of a mean that falls in proportion to the number of values. The standard error is the root of that whole quantity. Check both the top and the bottom of your fraction.",

@@ -122,9 +122,10 @@ exercise.add_mistake(
         lambda a, b, ddof: _se(abs(a) - abs(b), ddof) ** 2,
         lambda a, b, ddof: _se(abs(a) - abs(b), ddof) ** 2 * np.sqrt(len(a)),
     ),
-    name=Text("A square root missing", "平方根のとり忘れ"),
+    name=Text("Wrong power in the standard error", "標準誤差の累乗の誤り"),
     seen=Text(
-        "a square root is missing from the standard error.", "標準誤差の計算で、平方根が抜けています。"
+        "the standard error has the spread, or the number of values, to the wrong power.",
+        "標準誤差の式で、ばらつきか値の個数の次数が合っていません。",
     ),
     advice=Text(
         "Four times as many data sets should halve it, and it has the units of the losses. Check both the top and the bottom of your fraction.",

@@ -118,7 +118,7 @@ def training_residuals(learner: Any, X: Any, y: Any, train: Any, calibration: An
 
 @exercise.mistake(
     name=Text("Signed residuals", "符号付きの残差"),
-    seen=Text("the residuals keep their signs.", "残差の符号を残したまま並べています。"),
+    seen=Text("the residuals are ranked with their signs.", "残差の符号を残したまま並べています。"),
     advice=Text(
         "A large miss on one side then counts as a small score, and that side is not controlled. Rank the sizes of the misses.",
         "これでは片側への大きな外れが小さなスコアとみなされ、その側の被覆が保証されません。残差の絶対値で順位を付けてください。",

@@ -117,7 +117,7 @@ def scores_not_scaled(residuals: Any, scales: Any, predictions: Any, new_scales:
 
 @exercise.mistake(
     name=Text("Signed residuals", "符号付きの残差"),
-    seen=Text("the residuals keep their signs.", "残差の符号を残したまま並べています。"),
+    seen=Text("the residuals are ranked with their signs.", "残差の符号を残したまま並べています。"),
     advice=Text(
         "A large miss below the prediction then counts as a small score. Rank the sizes of the misses.",
         "これでは、予測を大きく下回った行が小さなスコアとみなされます。絶対値で順位を付けてください。",
