@@ -73,7 +73,9 @@ class Statement:
     @property
     def replaces(self) -> set[str]:
         """The names that it binds whatever branch is taken."""
-        certain = self.is_code or isinstance(self.node, ast.Assign)
+        if self.is_definition:  # it may call itself
+            return {self.node.name} if isinstance(self.node, DEFINITIONS) else self.binds
+        certain = self.is_import or isinstance(self.node, ast.Assign)
         return self.binds - self.later if certain else set()
 
     @property

@@ -55,13 +55,14 @@ WORDS_IN_CODE = re.compile(
 )
 NAMES_A_QUESTION = re.compile(
     r"""^ *+(?:#++ *|"{3}\s*+|'{3}\s*+|(?=\S+ ?\d?[:：] \w+ \w))"""
-    r"(?:(?:Q|Question|問|設問) ?\d|Answer\b|解答|\d+ ?[:：]).*",
+    r"(?:(?:Q|Question|問|設問) ?\d|Answer\b|解答|\d+ ?[:：]|(?:Problem|Exercise|Task|Part|問題|課題) ?\d.{20}).*",
     re.MULTILINE | re.IGNORECASE,
 )
 # A heading of a few words, the badge that Colab or Kaggle adds, or a short line with a label such as "Name:".
 NOT_AN_ANSWER = re.compile(
     r"^(?:#+ (?!(?:.*?[ぁ-ん]){3})\S+(?: \S+){0,2}|<a .*(?:colab-badge|open-in-kaggle).*</a>"
-    r"|(?=.{0,60}$)\W*(?:(?:\w+ )?(?:name|id|date|collaborators?)\W{0,2}[:：=]|(?:氏名|名前|学籍番号)\W).*)$",
+    r"|(?=.{0,60}$)\W*(?:(?:\w+ )?(?:name|id|date|collaborators?|partners?|section|e-?mail)\W{0,2}[:：=]"
+    r"|(?:氏名|名前|学籍番号)\W).*)$",
     re.MULTILINE | re.IGNORECASE,
 )
 # A short line with an id, and no run of small words as a sentence has. Below the first answer it may be one.

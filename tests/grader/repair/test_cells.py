@@ -317,6 +317,7 @@ SENTENCE = "The area grows with the square of the radius."
         ("area", prose("# 面積は二乗に比例するから")),
         ("setup", prose("The circle s1042 is the largest.")),
         ("area", code("# 4: squares\narea(1)")),
+        ("area", code(f'def big():\n    """Problem 4: {SENTENCE}"""\n    return 9')),
         ("area", code("def big():\n    # Answer: squares\n    return area(9)")),
         ("area", code('def big():\n    """Q4: squares."""\n    return area(9)')),
         ("area", code('def big():\n    """A circle.\n\n    Question 4: it squares.\n    """\n    return 9')),
@@ -343,6 +344,8 @@ def test_a_blank_answer_among_ordinary_comments_needs_no_review(draft, marked, t
     draft.add(
         "area",
         prose("## Trying it"),
+        prose("**Lab partner:** Tom Becker"),
+        code("# Problem 2\narea(2)"),
         prose("Name: Ada King\n学籍番号 A1234567"),
         prose('<a href="x" target="_parent"><img src="colab-badge.svg" alt="Open In Colab"/></a>'),
         code(

@@ -22,6 +22,7 @@ SOURCE = [
     code("assert Tank().level() == 0", grade_id="test_tank", points=4),
 ]
 TOP, WRONG_TOP = "def top(xs):\n    return max(xs)", "def top(xs):\n    return xs[-1]"
+RECURSIVE = "def top(xs):\n    return max(xs[0], top(xs[1:])) if xs[1:] else xs[0]"
 TOTAL, TANK = "total = sum(rain['mm'])", "class Tank:\n    def level(self):\n        return 0"
 RIGHT = {"top": TOP, "total": TOTAL, "tank": TANK}
 CHAIN = [f"v{n} = v{n + 1}" for n in range(4)] + ["v4 = rain['mm']"]
@@ -171,6 +172,13 @@ CASES = {
         "reached",
     ),
     "misspelt function": ({"top": TOP.replace("top", "tpo")}, {}, 6, "another name"),
+    "misspelt recursive function": ({"top": RECURSIVE.replace("top", "tpo")}, {}, 6, "another name"),
+    "two recursive functions in a cell": (
+        {"top": f"{RECURSIVE}\n{RECURSIVE.replace('max', 'min')}"},
+        {},
+        6,
+        "another version",
+    ),
     "misspelt value": ({"total": "total = None\ntotl = 24"}, {}, 5, "another name"),
     "misspelt and wrong": ({"top": WRONG_TOP.replace("top", "tpo")}, {}, 6, ""),
     "right only if run twice": (

@@ -183,7 +183,8 @@ class Worker:
             if self.pid:
                 self.leave_if_copy()
                 self.shell.outputs.collect()
-                self.send({"statement": started})
+                if started:  # each message wakes the grader, which assumes the first
+                    self.send({"statement": started})
             _keep_japanese_font()
             self.shell.statement, started = started, started + 1
             return True
