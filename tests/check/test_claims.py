@@ -79,7 +79,7 @@ def test_two_edits_that_write_another_formula_are_no_repair():
 
 def test_spoiling_a_right_step_leads_to_no_name():
     _, card = told(WALKS_DOWN, declared=True)
-    assert "another mistake" not in card and marked(card) == ["i -= 1"]
+    assert "another mistake" not in card and marked(card) == ["i > 0 and cv[i - 1] <= limit", "i -= 1"]
 
 
 def test_a_step_that_leads_to_right_values_is_not_marked():
@@ -365,3 +365,22 @@ def whole_group_log_lik(y, groups, mu0, sigma0, sigma):
 """
     card = told(source)[1]
     assert "first NaN" in card and "off by" not in card
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+def conformal_quantile(scores, coverage):
+    k = np.ceil((len(scores) + 1) * coverage)
+    return np.inf if k > len(scores) else np.sort(scores)[k - 1]
+""",
+        """
+def mse(y, p):
+    squares = ((a - b) ** 2 for a, b in zip(y, np.ravel(p)))
+    return sum(squares) / len(squares)
+""",
+    ],
+)
+def test_an_edit_that_helps_by_changing_a_type_claims_only_that(source):
+    assert told(source)[0].cause == SLIPS[Slip.CONTAINER].name

@@ -157,7 +157,8 @@ def _explained(key: Key, plain: Verdict, clues: Clues, described: list[Explanati
         # A sign with no place comes from rearranging the input, so it too was seen in the results.
         seen = [*(_words(clue) for clue in strong[:1] if not clue.places), *named][:1]
         more = [AS_IT_STANDS.fill(seen=found.seen) for found in seen if found.name != lead.name]
-        if seen and clues.repairs[0].kind in GENERAL:  # what was seen is surer than what an edit suggests
+        # What was seen is surer than what such an edit suggests.
+        if seen and clues.repairs[0].kind in GENERAL | {Slip.CONTAINER}:
             advice = _join([LOOK_AT.fill(seen=lead.seen), lead.advice])
             lead, more = Explanation(lead.name if lead.name.en else seen[0].name, seen[0].seen, advice), []
     elif strong:

@@ -93,12 +93,14 @@ LIBRARY_SLIPS = {
             "Right values, held in the wrong way",
             "the marked part has the right values, but what holds them does not behave as later lines expect.",
             "A pandas Series goes by label, not position, even after sorting; a list does no arithmetic; a slice shares its contents; "
+            "a float cannot be an index; a generator has no length and no positions; "
             "and a list that is changed while a loop goes through it makes the loop skip items. Check which you have, and how it is used next.",
         ),
         (
             "値の入れ物の問題",
             "印の部分の値は正しいものの、その入れ物があとの行の想定どおりに動きません。",
             "pandas の Series は並べ替えたあとも位置ではなくラベルで探し、リストは要素ごとの計算をせず、スライスは中身を共有します。"
+            "float は添字に使えず、ジェネレーターには長さも位置もありません。"
             "ループでたどっている最中のリストを書き換えると、要素が飛ばされます。どれに当たるか、次にどう使っているかを確認してください。",
         ),
     ),

@@ -65,10 +65,10 @@ def departures(key: Key, program: Program, readings: list[Reading]) -> list[ast.
     found = _joined(program, found) + _changed_items(program, found)
     # A call of the student's own function only passes on what went astray inside it.
     helpers = {node.name for node in program.parents if isinstance(node, ast.FunctionDef)}
-    if any(called(node) not in helpers for node in found):
-        return found
-    inside = [value for call in found for value in sources[called(call)]]
-    return _updates(program, program.tree, strange) or inside
+    if all(called(node) in helpers for node in found):
+        inside = [value for call in found for value in sources[called(call)]]
+        found = _updates(program, program.tree, strange) or inside
+    return found + _conditions(program, found)
 
 
 def _wrong_part(key: Key, program: Program, reading: Reading, expected: Reading) -> ast.AST:
@@ -113,6 +113,16 @@ def _changed_items(program: Program, steps: list[ast.AST]) -> list[ast.AST]:
         if isinstance(line, ast.Assign) and isinstance(line.value, ast.BinOp) and line.value not in steps
         if getattr(line.targets[0], "id", "") in items & used
     ]
+
+
+def _conditions(program: Program, steps: list[ast.AST]) -> list[ast.AST]:
+    """Inside a loop, a sound step gives strange values if it is taken in the wrong rounds."""
+    found: list[ast.AST] = []
+    for step in steps:
+        above = list(_ancestors(program, step))
+        if any(isinstance(node, ast.For | ast.While) for node in above):
+            found += [node.test for node in above if isinstance(node, ast.If | ast.While)][:1]
+    return [test for test in dict.fromkeys(found) if not set(steps) & set(ast.walk(test))]
 
 
 def _joined(program: Program, steps: list[ast.AST]) -> list[ast.AST]:

@@ -15,6 +15,7 @@ from foldwise_check.searching.trials import Trials
 
 # Each of these puts a value through a step that also makes a new array of it.
 STEPS = {Slip.SIGN, Slip.POWER, Slip.ABSOLUTE, Slip.LOGARITHM, Slip.SUMMARY, Slip.SCALE, Slip.SHAPE}
+MAKE_ARRAYS = STEPS | {Slip.REPEATS, Slip.DROPPED, Slip.JOINING}
 
 
 def proven_slip(trials: Trials, values: dict[str, Any], edit: Edit, others: list[Edit]) -> Slip:
@@ -29,7 +30,12 @@ def proven_slip(trials: Trials, values: dict[str, Any], edit: Edit, others: list
         text = program.edited([*splices, *(splice for other in others for splice in other.splices)])
         return bool(text and trials.follow(text, trials.key.right_readings)[0])
 
-    if edit.slip in STEPS | {Slip.REPEATS, Slip.DROPPED} and passes(partial(_through, "array", program)):
+    # Some edits also change the type of what they touch.
+    if edit.slip in MAKE_ARRAYS and passes(partial(_through, "array", program)):
+        return Slip.CONTAINER
+    if edit.slip is Slip.ROUNDING and passes(partial(_through, "int_", program)):
+        return Slip.CONTAINER
+    if edit.slip is Slip.USED_UP and "TypeError" in _errors(trials):  # it was indexed or measured
         return Slip.CONTAINER
     if edit.slip is Slip.REPEATS and passes(partial(_through, "sort", program)):
         return Slip.ORDER
@@ -46,6 +52,11 @@ def proven_slip(trials: Trials, values: dict[str, Any], edit: Edit, others: list
     if edit.slip in STEPS | {Slip.ORDER_OF_STEPS} and _only_chooses(program, node):
         return Slip.UNKNOWN
     return edit.slip
+
+
+def _errors(trials: Trials) -> Iterator[str | None]:
+    """What the unedited answer raises on each case."""
+    return (seen.get("error") for seen in trials.observations(trials.program.text, range(trials.key.visible)))
 
 
 def _copying(program: Program, line: ast.AugAssign) -> list[Splice]:
