@@ -1,8 +1,10 @@
 """What the student wrote that no test will run and no marker will be shown."""
 
+import builtins
 import filecmp
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -48,6 +50,8 @@ FENCE = re.compile(r"^ *(?:```|~~~).*", re.MULTILINE)
 FEWEST_IN_CODE = 3  # words; a shorter comment or string is only a label
 # Letters between spaces, which code seldom has. Japanese has no spaces, so two characters count as a word.
 WORD = re.compile(r"""(?<![^\s"'])[^\W\d_]+[,.:;?!]?(?![^\s"'])(?<=[ -\u2fff])|[\u3040-\ud7ff]{2}""")
+TERM = re.compile(r"[a-z]{5,}|[\u30a0-\ud7ff]{2}")  # long enough to show what a text is about
+ONLY_LOOKS = {*dir(builtins), "display", "head", "tail", "info", "describe"}
 NUMBERED = re.compile(r"^[#* ]*(?:(?:Q|Question|問|設問) ?\d|[(（]?[\d１-９a-z][.)）])", re.MULTILINE)
 # A docstring, or a comment with code below it, is about that code, unless it has a question's number.
 WORDS_IN_CODE = re.compile(
@@ -206,9 +210,30 @@ def _possible_answers(matching: Matching, slot: Slot) -> Iterator[str]:
     own = matching.pieces if slot.is_code else near
     yield from (p.source for p in own if p.cell_type == "code" and p.slot is None and p.own_text)
     for other in (other for other in matching.slots if other.by_hand):
-        # A second cell, or a numbered part further down, under another question.
+        # A second cell, or a part further down, under another question.
         written = list(dict.fromkeys(part.own_text for part in matching.parts[other] if part.own_text))
         yield from written[1:] + [text for text in written if NUMBERED.search(text, 1)]
+        its, theirs = (_terms_of_question(each, matching.slots) for each in (slot, other))
+        for line in (line for text in written for line in text.split("\n")[1:]):
+            terms = set(TERM.findall(line.lower()))
+            if len(terms & its) > len(terms & theirs):
+                yield line
+    above = [other for other in matching.slots[: slot.index] if other.is_answer]
+    if slot.is_code and above and above[-1].names:
+        yield from (_afterthought(piece, above[-1]) for piece in matching.parts[above[-1]])
+
+
+def _terms_of_question(slot: Slot, slots: list[Slot]) -> set[str]:
+    """The question is in the answer's own cell or in the one above."""
+    texts = (text for each in slots[max(slot.index - 1, 0) : slot.index + 1] for text in each.forms)
+    return set(TERM.findall(" ".join(texts).lower()))
+
+
+def _afterthought(piece: Piece, slot: Slot) -> str:
+    """What a code answer's cell goes on to do when the answer is complete, such as drawing."""
+    rest = takewhile(lambda part: not part.changes & slot.names, reversed(piece.code.statements))
+    own = [part for part in rest if part.called - ONLY_LOOKS - slot.names]
+    return "\n".join(part.text for part in reversed(own) if part.meaning not in slot.code.meanings)
 
 
 def _prose(piece: Piece, at_top: bool, data: set[str]) -> str:

@@ -391,6 +391,37 @@ def test_a_labelled_part_under_another_question_gives_a_review(tmp_path, more, r
     assert len(draft.repaired(tmp_path / "submitted").set_aside) == reviews
 
 
+@pytest.mark.parametrize(
+    ("more", "reviews"),
+    [
+        ("The variance grows, since there are fewer rows.", 1),
+        ("分散は大きくなります。", 1),
+        ("The training error does so at any degree.", 0),
+        ("That is all.", 0),
+    ],
+)
+def test_a_paragraph_on_the_subject_of_a_blank_answer_gives_a_review(tmp_path, more, reviews):
+    questions = {"one": "What does the training error do?", "two": "What does the variance (分散) do?"}
+    source = []
+    for name, question in questions.items():
+        source += [prose(question), prose(name, grade_id=name, solution=True, points=1)]
+    draft = Draft(load(tmp_path, source), {"one": f"It falls.\n\n{more}"})
+    assert len(draft.repaired(tmp_path / "submitted").set_aside) == reviews
+
+
+@pytest.mark.parametrize(
+    ("more", "reviews"), [("plt.hist(sizes)\nplt.show()", 1), ("print(len(sizes))\nsizes.head()", 0), ("", 0)]
+)
+def test_a_drawing_at_the_end_of_the_answer_above_a_blank_one_gives_a_review(tmp_path, more, reviews):
+    source = [
+        code("### BEGIN SOLUTION\nsizes = [1]\n### END SOLUTION", grade_id="sizes", solution=True),
+        code("assert sizes", grade_id="test", points=1),
+        code("### BEGIN SOLUTION\ndraw()\n### END SOLUTION", grade_id="figure", solution=True, points=1),
+    ]
+    draft = Draft(load(tmp_path, source), {"sizes": f"rows = load()\nsizes = rows.size\n{more}"})
+    assert len(draft.repaired(tmp_path / "submitted").set_aside) == reviews
+
+
 def test_one_word_inside_the_question_gives_a_review(draft, marked, tmp_path):
     draft.blank("why")
     question = draft.cells[draft.at("why") - 1]
