@@ -384,3 +384,27 @@ def mse(y, p):
 )
 def test_an_edit_that_helps_by_changing_a_type_claims_only_that(source):
     assert told(source)[0].cause == SLIPS[Slip.CONTAINER].name
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+def seed_variation(values):
+    return values.std(axis=1) / values.mean(axis=1, keepdims=True)
+""",
+        """
+def loocv_by_degree(x, y, max_degree):
+    from foldwise.learners import Polynomial
+
+    curve = []
+    for K in range(1, max_degree + 1):
+        fits = [Polynomial(K).fit(np.delete(x, i), np.delete(y, i)) for i in range(len(x))]
+        predictions = [fit.predict(x[[i]]) for i, fit in enumerate(fits)]
+        curve.append(np.mean((y - np.array(predictions)) ** 2))
+    return curve
+""",
+    ],
+)
+def test_a_column_stretched_against_a_flat_array_is_a_matter_of_shape(source):
+    assert "check the shape" in told(source)[1]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldwise_check.editing.edit import Edit, Slip, called, is_ranking
+from foldwise_check.editing.edit import GENERAL, Edit, Slip, called, is_ranking
 from foldwise_check.editing.program import Program, Splice, bindings
 from foldwise_check.editing.watching import Watch
 from foldwise_check.searching.trials import Trials
@@ -30,6 +30,10 @@ def proven_slip(trials: Trials, values: dict[str, Any], edit: Edit, others: list
         text = program.edited([*splices, *(splice for other in others for splice in other.splices)])
         return bool(text and trials.follow(text, trials.key.right_readings)[0])
 
+    def only_needs_flattening(value: ast.AST) -> bool:
+        flat, same = (_through(function, program, value) for function in ("squeeze", "array"))
+        return not edit.nodes[1:] and passes(lambda _: flat) and not passes(lambda _: same)
+
     # Some edits also change the type of what they touch.
     if edit.slip in MAKE_ARRAYS and passes(partial(_through, "array", program)):
         return Slip.CONTAINER
@@ -37,6 +41,9 @@ def proven_slip(trials: Trials, values: dict[str, Any], edit: Edit, others: list
         return Slip.CONTAINER
     if edit.slip is Slip.USED_UP and "TypeError" in _errors(trials):  # it was indexed or measured
         return Slip.CONTAINER
+    # Many edits happen to undo the stretching of a column against a flat array.
+    if edit.slip in GENERAL and any(map(only_needs_flattening, _with_operands(node))):
+        return Slip.SHAPE
     if edit.slip is Slip.REPEATS and passes(partial(_through, "sort", program)):
         return Slip.ORDER
     # Working out of place also lets the type and the shape change.
@@ -52,6 +59,11 @@ def proven_slip(trials: Trials, values: dict[str, Any], edit: Edit, others: list
     if edit.slip in STEPS | {Slip.ORDER_OF_STEPS} and _only_chooses(program, node):
         return Slip.UNKNOWN
     return edit.slip
+
+
+def _with_operands(node: ast.AST) -> list[ast.AST]:
+    parts = [node, node.left, node.right] if isinstance(node, ast.BinOp) else [node]
+    return [part for part in parts if isinstance(part, ast.expr)]
 
 
 def _errors(trials: Trials) -> Iterator[str | None]:
