@@ -1,6 +1,6 @@
 """Finding a student's notebooks by their content, and rebuilding each against its master.
 
-files -> notebook_file -> recognition -> matching -> rebuilding, set_aside -> choosing
+files -> notebook_file -> recognition -> matching -> rebuilding, set_aside, stray_answers -> choosing
 
 Nothing here runs a student's code or changes a submitted file.
 """

@@ -14,7 +14,8 @@ from foldwise_grader.cells import Role, prose_language
 from foldwise_grader.repair.matching import Matching, Piece, heaviest_row
 from foldwise_grader.repair.notebook_file import language_of
 from foldwise_grader.repair.outline import Slot, outline
-from foldwise_grader.repair.set_aside import additions, in_notebook, loose_prose
+from foldwise_grader.repair.set_aside import additions, in_notebook
+from foldwise_grader.repair.stray_answers import loose_prose
 from foldwise_grader.stages import MasterNotebook, Origin, Repaired
 
 UNMERGED = Text(

@@ -1,10 +1,8 @@
 """What the student wrote that no test will run and no marker will be shown."""
 
-import builtins
 import filecmp
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -17,6 +15,7 @@ from foldwise_grader.cells import Role
 from foldwise_grader.repair import limits
 from foldwise_grader.repair.matching import Matching, Piece
 from foldwise_grader.repair.outline import Slot, form, outline
+from foldwise_grader.repair.stray_answers import possible_answers
 from foldwise_grader.spelling import storable
 from foldwise_grader.stages import MasterNotebook, Repaired, SetAside
 
@@ -29,8 +28,8 @@ NO_TRACE = Text(
     "演習 `{name}` がテストも含めて見当たりません。課題の古い版かもしれません。",
 )
 NOT_RUN = Text(
-    "Code that a failed test may depend on is in a text cell, a read-only cell or an unused file, and was not run: {start}",
-    "失敗したテストに関係しうるコードがテキストセル、読み取り専用セル、または使われていないファイルにあり、実行していません：{start}",
+    "Code that a failed test may depend on is in a text cell, a comment, a read-only cell or an unused file, and was not run: {start}",
+    "失敗したテストに関係しうるコードがテキストセル、コメント、読み取り専用セル、または使われていないファイルにあり、実行していません：{start}",
 )
 OVERWRITTEN = Text(
     "The student's `{file}` differs from the instructor's, which was used in its place.",
@@ -43,37 +42,11 @@ REWRITTEN = Text(
 )
 
 WRITES = re.compile(r"""\s*%%(?:write)?file +["']?(?:\./)?([^\s"']+)["']? *\n""")
+COMMENTED_CODE = re.compile(r"^ *# *(?:def |return |[\w, ]+ = ).*", re.MULTILINE)
 SCRIPTS = (".py", ".txt", ".md")
 DOCUMENTS = (*SCRIPTS, ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg", ".heic")
 NEVER_AN_ANSWER = re.compile(r"README|LICEN|REQUIREMENTS|SUBMISSION_|RUN\.PY", re.IGNORECASE)
 FENCE = re.compile(r"^ *(?:```|~~~).*", re.MULTILINE)
-FEWEST_IN_CODE = 3  # words; a shorter comment or string is only a label
-# Letters between spaces, which code seldom has. Japanese has no spaces, so two characters count as a word.
-WORD = re.compile(r"""(?<![^\s"'])[^\W\d_]+[,.:;?!]?(?![^\s"'])(?<=[ -\u2fff])|[\u3040-\ud7ff]{2}""")
-TERM = re.compile(r"[a-z]{5,}|[\u30a0-\ud7ff]{2}")  # long enough to show what a text is about
-ONLY_LOOKS = {*dir(builtins), "display", "head", "tail", "info", "describe"}
-NUMBERED = re.compile(r"^[#* ]*(?:(?:Q|Question|問|設問) ?\d|[(（]?[\d１-９a-z][.)）])", re.MULTILINE)
-# A docstring, or a comment with code below it, is about that code, unless it has a question's number.
-WORDS_IN_CODE = re.compile(
-    r"""^(?:#.*+(?:\n|\Z))++\Z|^(?:(\w+) *= *|print\()?[fr]?("{3}|'{3}|"|')(?s:.*?)\2""", re.MULTILINE
-)
-NAMES_A_QUESTION = re.compile(
-    r"""^ *+(?:#++ *|"{3}\s*+|'{3}\s*+|(?=\S+ ?\d?[:：] \w+ \w))"""
-    r"(?:(?:Q|Question|問|設問) ?\d|Answer\b|解答|\d+ ?[:：]|(?:Problem|Exercise|Task|Part|問題|課題) ?\d.{20}).*",
-    re.MULTILINE | re.IGNORECASE,
-)
-# A heading of a few words, the badge that Colab or Kaggle adds, or a short line with a label such as "Name:".
-NOT_AN_ANSWER = re.compile(
-    r"^(?:#+ (?!(?:.*?[ぁ-ん]){3})\S+(?: \S+){0,2}|<a .*(?:colab-badge|open-in-kaggle).*</a>"
-    r"|(?=.{0,60}$)\W*(?:(?:\w+ )?(?:name|id|date|collaborators?|partners?|section|e-?mail)\W{0,2}[:：=]"
-    r"|(?:氏名|名前|学籍番号)\W).*)$",
-    re.MULTILINE | re.IGNORECASE,
-)
-# A short line with an id, and no run of small words as a sentence has. Below the first answer it may be one.
-SIGNATURE = re.compile(
-    r"^(?=.{0,60}$)(?!.*(?:\b[a-z]+ [a-z]+ [a-z]+\b|[はがをで])).*(?:\d{6}|\b[A-Za-z]{1,3}\d{4}).*$",
-    re.MULTILINE,
-)
 
 
 def additions(piece: Piece, slots: list[Slot]) -> tuple[list[Statement], list[Statement]]:
@@ -100,10 +73,15 @@ def in_notebook(matching: Matching, answers: dict[str, str]) -> Iterator[SetAsid
     yield from (
         _not_run(text, names) for text, names in zip(texts, _new_names(texts, ran), strict=True) if names
     )
+    for slot in (slot for slot in matching.slots if slot.names):
+        here = matching.parts[slot] + matching.own_near(slot)
+        lines = [line for piece in here for line in COMMENTED_CODE.findall(piece.own_text)]
+        if lines and not any(piece.defines(slot) for piece in matching.pieces):
+            yield _not_run(lines[0], slot.names)
     for slot in (slot for slot in matching.slots if slot.is_answer and slot.grade_id not in answers):
         if slot.tests and not any(matching.parts[each] for each in (slot, *slot.tests)):
             yield _beside_blank(slot, NO_TRACE)
-        elif text := max(filter(str.strip, _possible_answers(matching, slot)), key=len, default=""):
+        elif text := max(filter(str.strip, possible_answers(matching, slot)), key=len, default=""):
             yield _beside_blank(slot, MISPLACED, text)
 
 
@@ -186,71 +164,6 @@ def _not_run(text: str, names: Iterable[str]) -> SetAside:
 def _beside_blank(slot: Slot, reason: Text, text: str = "") -> SetAside:
     cells = frozenset(each.grade_id for each in (slot, *slot.tests))
     return SetAside(reason.fill(name=slot.name, start=_start(text)), cells=cells)
-
-
-def loose_prose(matching: Matching) -> str:
-    """The longest of the student's own texts that is in no written answer."""
-    top = min((p.position for p in matching.pieces if p.slot and p.slot.is_answer), default=0)
-    # A string that code goes on to work with, such as a query, is data.
-    parts = [part for piece in matching.pieces if piece.own_text for part in piece.code.statements]
-    data = {name for part in parts if part.called - {"print", "display", "Markdown"} for name in part.needs}
-    data.update(*(slot.names for slot in matching.slots))
-    texts = (_prose(piece, piece.position < top, data) for piece in matching.pieces if piece.own_text)
-    return max(texts, key=len, default="")
-
-
-def _possible_answers(matching: Matching, slot: Slot) -> Iterator[str]:
-    """For a blank answer: anything of the student's that could have been meant for it."""
-    near = matching.own_near(slot)
-    if not slot.by_hand and slot.is_code:  # code under the wrong name, or the answer in words
-        words = (piece for piece in near if piece.cell_type != "code" and _prose(piece, False, set()))
-        yield from (piece.source for piece in [*words, *(piece for piece in near if piece.code.binds)])
-        return
-    yield loose_prose(matching)
-    own = matching.pieces if slot.is_code else near
-    yield from (p.source for p in own if p.cell_type == "code" and p.slot is None and p.own_text)
-    for other in (other for other in matching.slots if other.by_hand):
-        # A second cell, or a part further down, under another question.
-        written = list(dict.fromkeys(part.own_text for part in matching.parts[other] if part.own_text))
-        yield from written[1:] + [text for text in written if NUMBERED.search(text, 1)]
-        its, theirs = (_terms_of_question(each, matching.slots) for each in (slot, other))
-        for line in (line for text in written for line in text.split("\n")[1:]):
-            terms = set(TERM.findall(line.lower()))
-            if len(terms & its) > len(terms & theirs):
-                yield line
-    above = [other for other in matching.slots[: slot.index] if other.is_answer]
-    if slot.is_code and above and above[-1].names:
-        yield from (_afterthought(piece, above[-1]) for piece in matching.parts[above[-1]])
-
-
-def _terms_of_question(slot: Slot, slots: list[Slot]) -> set[str]:
-    """The question is in the answer's own cell or in the one above."""
-    texts = (text for each in slots[max(slot.index - 1, 0) : slot.index + 1] for text in each.forms)
-    return set(TERM.findall(" ".join(texts).lower()))
-
-
-def _afterthought(piece: Piece, slot: Slot) -> str:
-    """What a code answer's cell goes on to do when the answer is complete, such as drawing."""
-    rest = takewhile(lambda part: not part.changes & slot.names, reversed(piece.code.statements))
-    own = [part for part in rest if part.called - ONLY_LOOKS - slot.names]
-    return "\n".join(part.text for part in reversed(own) if part.meaning not in slot.code.meanings)
-
-
-def _prose(piece: Piece, at_top: bool, data: set[str]) -> str:
-    """The student's own sentences in a cell that is not a written answer."""
-    text, role = piece.own_text, piece.slot and piece.slot.role
-    if role is Role.WRITTEN_ANSWER:
-        return ""
-    if labelled := NAMES_A_QUESTION.search(text):
-        return labelled[0]
-    if piece.cell_type == "code" and (piece.code.parses or piece.code.functions):
-        words = [found[0].lstrip("# ") for found in WORDS_IN_CODE.finditer(text) if found[1] not in data]
-        text = max(words, key=len, default="")
-    elif role is Role.CODE_ANSWER:
-        return ""  # code with a syntax error, or in the wrong type of cell
-    text = NOT_AN_ANSWER.sub("", SIGNATURE.sub("", text) if at_top else text)
-    fewest = FEWEST_IN_CODE if piece.cell_type == "code" else 1
-    return text if len(WORD.findall(text)) >= fewest or piece.attachments else ""
 
 
 def _start(text: str) -> str:

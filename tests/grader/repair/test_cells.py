@@ -396,6 +396,7 @@ def test_a_labelled_part_under_another_question_gives_a_review(tmp_path, more, r
     [
         ("The variance grows, since there are fewer rows.", 1),
         ("分散は大きくなります。", 1),
+        ("## Discussion 2\nSo does the training error.", 1),
         ("The training error does so at any degree.", 0),
         ("That is all.", 0),
     ],
@@ -420,6 +421,24 @@ def test_a_drawing_at_the_end_of_the_answer_above_a_blank_one_gives_a_review(tmp
     ]
     draft = Draft(load(tmp_path, source), {"sizes": f"rows = load()\nsizes = rows.size\n{more}"})
     assert len(draft.repaired(tmp_path / "submitted").set_aside) == reviews
+
+
+@pytest.mark.parametrize(
+    ("source", "points_lost", "reviews"),
+    [
+        ("# def area(r):\n#     return math.pi * r**2", True, 1),
+        ("def area(r):\n    # return math.pi * r**2\n    raise NotImplementedError()", True, 1),
+        ("def area(r):\n    # return r\n    return 2 * r", True, 0),
+        (f"# def area(r):\n{AREA}", False, 0),
+    ],
+)
+def test_an_answer_that_is_only_commented_out_gives_a_review(
+    draft, source, points_lost, reviews, marked, tmp_path
+):
+    whole = marked(draft.repaired(tmp_path / "whole"))[0]
+    draft["area"].source = source
+    points, reasons = marked(draft.repaired(tmp_path / "edited"))
+    assert (points != whole, len(reasons)) == (points_lost, reviews)
 
 
 def test_one_word_inside_the_question_gives_a_review(draft, marked, tmp_path):
