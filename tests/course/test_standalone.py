@@ -4,6 +4,7 @@ import base64
 import json
 import lzma
 import os
+import re
 import subprocess
 import sys
 import venv
@@ -172,7 +173,9 @@ def test_every_lesson_runs_on_old_libraries(old_kernel, lesson, tmp_path, monkey
         cell.id = f"cell-{number}"
     NotebookClient(notebook, kernel_name="old", timeout=600).execute(cwd=tmp_path)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    # scikit-learn 1.5.1's `GridSearchCV` casts uninitialised memory and masks it, so NumPy warns at random.
+    masked = r".*numpy.ma.core\.py:\d+: RuntimeWarning: invalid value encountered in cast\n.*\n"
+    assert not "".join(re.sub(masked, "", each.text) for each in outputs if each.get("name") == "stderr")
     count = len(answer_cells(solution))
     assert f"{count} 問中 {count} 問正解" in outputs[-1].data["text/plain"]
     assert "採点基準" in outputs[-2].data["text/plain"]
