@@ -41,7 +41,8 @@ class Card:
         if self.body:
             content += f'<div style="margin-top:.3em;white-space:pre-wrap">{inline_html(self.body)}</div>'
         if self.preformatted:
-            style = "margin:.6em 0 .2em;background:none;white-space:pre-wrap"
+            # An exported notebook would give it the text's font, and the marks would miss their code.
+            style = "margin:.6em 0 .2em;background:none;white-space:pre-wrap;font-family:monospace"
             content += f'<pre style="{style}">{html.escape(self.preformatted)}</pre>'
         return f'<div class="foldwise-card tex2jax_ignore mathjax_ignore" style="{frame}">{content}</div>'
 

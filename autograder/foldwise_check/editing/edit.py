@@ -191,6 +191,14 @@ def called(node: ast.AST) -> str:
     return ""
 
 
+def measured(node: ast.AST) -> ast.AST | None:
+    """The `x` of `len(x)`, `x.shape` and `x.size`."""
+    match node:
+        case ast.Call(ast.Name("len"), [value]) | ast.Attribute(value, "shape" | "size"):
+            return value
+    return None
+
+
 def is_ranking(node: ast.AST) -> bool:
     """Whether the node picks or orders by some values, and passes none of them on."""
     return called(node) in RANKINGS or any(option.arg == "key" for option in getattr(node, "keywords", []))

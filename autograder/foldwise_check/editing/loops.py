@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from foldwise_check.editing.edit import FILLED, Edit, Scope, Slip, called
+from foldwise_check.editing.edit import FILLED, Edit, Scope, Slip, called, measured
 from foldwise_check.editing.program import Splice, bindings
 from foldwise_check.editing.statements import LOOPS, after_line
 from foldwise_check.editing.watching import Sort
@@ -113,7 +113,7 @@ def stale_uses(function: ast.AST, loop: ast.For) -> Iterator[tuple[str, list[ast
     """
     if any(isinstance(node, ast.Break | ast.Continue) for node in ast.walk(loop)):
         return
-    items, sized = dict(bindings(loop.target)), set(map(_measured, ast.walk(function)))
+    items, sized = dict(bindings(loop.target)), set(map(measured, ast.walk(function)))
     every_round = [loop.target, *(line for line in loop.body if isinstance(line, ast.Assign))]
     for name in dict.fromkeys(name for part in every_round for name, _ in bindings(part)):
         lines = [line for other, line in bindings(function) if other == name]
@@ -125,13 +125,6 @@ def stale_uses(function: ast.AST, loop: ast.For) -> Iterator[tuple[str, list[ast
         ]
         if stale and (name in items or min(lines) >= loop.lineno):
             yield name, stale
-
-
-def _measured(node: ast.AST) -> ast.AST | None:
-    match node:
-        case ast.Call(ast.Name("len"), [value]) | ast.Attribute(value, "shape" | "size"):
-            return value
-    return None
 
 
 def uses_of(tree: ast.AST, name: str) -> list[ast.Name]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from foldwise_check.editing.edit import FILLED, called, is_ranking
+from foldwise_check.editing.edit import FILLED, called, is_ranking, measured
 from foldwise_check.editing.program import Program
 from foldwise_check.keys import Key
 from foldwise_check.matching import differing_facts, has_fractions, nearest_right_run, results_of
@@ -157,7 +157,8 @@ def _behind(nodes: list[ast.AST], sources: Sources) -> set[ast.AST]:
     """All that surely goes into these. A variable that is set in several places may hold any of them."""
     found, waiting = set(), list(nodes)
     while waiting:
-        if (node := waiting.pop()) not in found and not _is_size(node):
+        # A right size says nothing for the values.
+        if (node := waiting.pop()) not in found and not measured(node):
             found.add(node)
             if not isinstance(node, ast.Name):
                 waiting += ast.iter_child_nodes(node)
@@ -172,11 +173,6 @@ def _is_multiple(node: ast.AST) -> bool:
         case ast.BinOp(ast.Constant(), ast.Mult(), _) | ast.BinOp(_, ast.Mult() | ast.Div(), ast.Constant()):
             return True
     return False
-
-
-def _is_size(node: ast.AST) -> bool:
-    """A right size says nothing for the values."""
-    return called(node) == "len" or getattr(node, "attr", "") in ("size", "shape")
 
 
 def _earliest(

@@ -31,7 +31,7 @@ NAMES_A_QUESTION = re.compile(
 NOT_AN_ANSWER = re.compile(
     r"^(?:#+ (?!(?:.*?[ぁ-ん]){3})\S+(?: \S+){0,2}|<a .*(?:colab-badge|open-in-kaggle).*</a>"
     r"|(?=.{0,60}$)\W*(?:(?:\w+ )?(?:name|id|date|collaborators?|partners?|section|e-?mail)\W{0,2}[:：=]"
-    r"|(?:氏名|名前|学籍番号|TODO)\W).*)$",
+    r"|(?:氏名|名前|学籍番号)\W).*)$",
     re.MULTILINE | re.IGNORECASE,
 )
 # A short line with an id, and no run of small words as a sentence has. Below the first answer it may be one.

@@ -310,6 +310,7 @@ SENTENCE = "The area grows with the square of the radius."
         ("area", code(SENTENCE)),
         ("area", code(f"print(f'{{area(1)}}. {SENTENCE}')")),
         ("area", prose("Q4: squares.")),
+        ("area", prose("TODO check: it grows with the square.")),
         ("area", prose("Drop s1042.")),
         ("area", prose("Radius 100000")),
         ("area", prose("It is the column called name: it leaks.")),
