@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import queue
 import secrets
 import shutil
 import signal
@@ -28,6 +29,8 @@ START_SECONDS = 300
 EXIT_SECONDS = 5
 RESET_SECONDS = 10
 FULL_DISK = ("No space left on device", "Disk quota exceeded")
+
+Message = dict[str, Any]
 
 
 @dataclass
@@ -86,11 +89,15 @@ class Process:
         self.opening: list[list[Any]] = []  # the outputs of cells that ran before the fork
         self.pictures = Pictures({})
         self.ready = False  # it has started, and no step has had to be stopped
-        self.reader: threading.Thread | None = None
+        # Pipes cannot time out on every system, so a thread waits on them. None ends it.
+        self.exchanges = queue.SimpleQueue[tuple[Message | None, str, Result, threading.Event] | None]()
+        self.answered = threading.Event()
+        threading.Thread(target=self._converse, daemon=True).start()
 
     def start(self) -> bool:
         result = Result()
-        self._begin(None, "ready", result).join(START_SECONDS)
+        self._begin(None, "ready", result)
+        self.answered.wait(START_SECONDS)
         if not result.reply:
             return False
         self.opening = result.reply["opening"]
@@ -116,21 +123,20 @@ class Process:
         members = {self.main, *(self.family() if sys.platform == "win32" else ())}
         self.ready, self.usage = True, Usage(list(members), self.scratch, self.limits)
 
-    def run(self, step: dict[str, Any], seconds: float) -> Result:
+    def run(self, step: Message, seconds: float) -> Result:
         """Do one step. After a result with a `stop`, this worker is of no more use."""
         token, result = secrets.token_hex(8), Result()
         clock, stop = Clock(), None
-        reader = self._begin(step | {"token": token}, token, result)
+        self._begin(step | {"token": token}, token, result)
         while stop is None:
-            reader.join(TICK)
-            if not reader.is_alive():  # most steps end before the first tick, and finding a family is slow
+            if self.answered.wait(TICK):  # most steps end before the first tick, and finding a family is slow
                 result.seconds = clock.read([])
                 stop = self.usage.excess([self.main]) or result.stop
                 break
             family = self.family()
             result.seconds, stop = clock.read(family), self.usage.excess(family)
             if self.main not in family:
-                reader.join(1)  # for what it said before it died
+                self.answered.wait(1)  # for what it said before it died
                 stop = Stop.DIED
             elif result.seconds > seconds:
                 stop = Stop.TIME
@@ -140,7 +146,7 @@ class Process:
         if shutil.disk_usage(self.scratch).free < MB or any(t in e[2] for e in errors for t in FULL_DISK):
             raise MachineFault(f"the disk that holds {self.scratch.parents[1]} is full")
         self.ready &= stop is None
-        # A copy, because the reader may still be writing.
+        # A copy, because the thread may still be writing.
         return replace(result, reply={} if stop else result.reply, outputs=list(result.outputs), stop=stop)
 
     def raise_if_killed(self) -> None:
@@ -152,12 +158,17 @@ class Process:
         if sys.platform != "win32" and -(status or 0) in (signal.SIGKILL, signal.SIGTERM, signal.SIGXCPU):
             raise MachineFault("the system killed its process, as it does when memory is short")
 
-    def _begin(self, step: dict[str, Any] | None, token: str, result: Result) -> threading.Thread:
-        self.reader = threading.Thread(target=self._exchange, args=(step, token, result), daemon=True)
-        self.reader.start()
-        return self.reader
+    def _begin(self, step: Message | None, token: str, result: Result) -> None:
+        self.answered = threading.Event()
+        self.exchanges.put((step, token, result, self.answered))
 
-    def _exchange(self, step: dict[str, Any] | None, token: str, result: Result) -> None:
+    def _converse(self) -> None:
+        while exchange := self.exchanges.get():
+            step, token, result, answered = exchange
+            self._exchange(step, token, result)
+            answered.set()
+
+    def _exchange(self, step: Message | None, token: str, result: Result) -> None:
         size = 0
         with contextlib.suppress(OSError, ValueError, RecursionError):
             if step:
@@ -222,9 +233,8 @@ class Process:
         return list(members if alive else members - {self.main})
 
     def close(self) -> None:
-        if self.reader:
-            self.reader.join(1)
-        if not (self.reader and self.reader.is_alive()):  # closing a pipe waits for whoever is using it
+        self.exchanges.put(None)
+        if self.answered.wait(1):  # closing a pipe waits for whoever is using it
             for pipe in (self.requests, self.replies):
                 with contextlib.suppress(OSError):
                     pipe.close()

@@ -6,6 +6,7 @@ import pkgutil
 import sys
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
+from operator import is_
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -69,6 +70,8 @@ class Guard:
     def undo_changes(self, meant: list[str]) -> None:
         mentioned = {part for path in self.paths for part in path.split(".")}
         for owner, functions in self.owners.values():
+            if all(map(is_, map(vars(owner).get, functions), functions.values())):
+                continue  # nearly always so, and NumPy alone has hundreds
             for name, function in functions.items():
                 now = vars(owner).get(name)
                 if now is function or name in meant:

@@ -43,6 +43,7 @@ class Worker:
         shell.outputs.ignored_stderr = settings["ignored_stderr"]
         randomness.fix()
         self.settings = settings
+        self.store = type(shell.db)  # asked for here, or IPython would import it in every fork
         self.pid: int | None = None  # set once it serves a submission
         self.opening: list[list[Output]] = []
         self.lock = threading.RLock()
@@ -76,7 +77,7 @@ class Worker:
         os.chdir(work)
         os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "USERPROFILE"), str(Path(folder, "tmp"))))
         tempfile.tempdir = None
-        self.shell.db = type(self.shell.db)(Path(folder, "tmp", "ipython"))  # %cd and %store write to it
+        self.shell.db = self.store(Path(folder, "tmp", "ipython"))  # %cd and %store write to it
         sys.path_importer_cache.pop("", None)
 
     def serve(self, requests: int, replies: int) -> None:
