@@ -49,8 +49,8 @@ CHECKPOINT = Text(
     "解答があるのは Jupyter のチェックポイント `{file}` だけです。これを採点しましたが、古い可能性があります。",
 )
 ZIPPED = Text(
-    "`{file}` was graded, but `{other}` may hold a different notebook. {advice}",
-    "`{file}` を採点しましたが、`{other}` に別の内容のノートブックがあるかもしれません。{advice}",
+    "`{file}` was graded, but `{other}` may hold other work. {advice}",
+    "`{file}` を採点しましたが、`{other}` に別の内容の解答があるかもしれません。{advice}",
 )
 BESIDE_UNREADABLE = Text(
     "`{file}` was graded, but the file that was meant may be another: {cause}",
@@ -138,7 +138,7 @@ class _Pile:
         if not certain:
             reasons.append(UNLIKE.fill(file=file, name=master.name))
         given = {given.name for each in self.masters for given in each.support_files.values()}
-        archives = [p for p in self.files.others if p.name not in given and self.files.may_hold_notebook(p)]
+        archives = [p for p in self.files.others if self.files.may_hold_work(p, given)]
         reasons += [ZIPPED.fill(file=file, other=shown(p), advice=UNPACK_IT) for p in archives[:3]]
         reasons += [BESIDE_UNREADABLE.fill(file=file, cause=refusal.cause) for refusal in unreadable[:1]]
 

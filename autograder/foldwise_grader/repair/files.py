@@ -1,6 +1,7 @@
 """Sorting the files of a submission into notebooks and the rest."""
 
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,6 +14,11 @@ from foldwise_grader.repair import limits
 from foldwise_grader.repair.notebook_file import UNOPENED
 from foldwise_grader.spelling import storable
 from foldwise_grader.stages import Refused
+
+SCRIPTS = (".py", ".txt", ".md")
+DOCUMENTS = (*SCRIPTS, ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg", ".heic")
+NEVER_AN_ANSWER = re.compile(r"README|LICEN|REQUIREMENTS|SUBMISSION_|RUN\.PY", re.IGNORECASE)
+LARGEST_DOCUMENT = 2**26  # bytes; a larger one is not read to see whether an archive has a copy
 
 
 class Files:
@@ -44,8 +50,13 @@ class Files:
         named = {path.relative_to(self.folder).as_posix(): path for path in outside}
         return named | {p.relative_to(home).as_posix(): p for p in self.others if p.is_relative_to(home)}
 
-    def may_hold_notebook(self, path: Path) -> bool:
-        """Whether it is an archive, and not known to hold only the loose notebooks. Nothing is unpacked."""
+    def may_hold_work(self, path: Path, given: set[str]) -> bool:
+        """Whether it is an archive, and not known to hold only data and copies. Nothing is unpacked.
+
+        `given` are the names of the instructor's files.
+        """
+        if path.name in given:
+            return False
         if path.suffix.lower() != ".zip":
             return path.name.lower().endswith(OTHER_ARCHIVES)
         try:
@@ -54,18 +65,25 @@ class Files:
         except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
             return False
         return any(
-            named_as_notebook(member) and checksum not in self._checksums
+            (named_as_notebook(member) or is_document(member)) and checksum not in self._checksums
             for member, checksum in members.items()
+            if member.name not in given
             if CHECKPOINTS not in member.parts and not any(map(is_litter, member.parts))
         )
 
     @cached_property
     def _checksums(self) -> set[int]:
-        return {zlib.crc32(path.read_bytes()) for path in self.notebooks if os.access(path, os.R_OK)}
+        documents = [p for p in self.others if is_document(p) and p.stat().st_size < LARGEST_DOCUMENT]
+        return {zlib.crc32(p.read_bytes()) for p in self.notebooks + documents if os.access(p, os.R_OK)}
 
 
 def is_checkpoint(path: Path) -> bool:
     return path.parent.name == CHECKPOINTS
+
+
+def is_document(path: Path) -> bool:
+    """Whether it is of a kind that a student may put an answer in."""
+    return path.name.lower().endswith(DOCUMENTS) and not NEVER_AN_ANSWER.match(path.name)
 
 
 def named_as_notebook(path: Path) -> bool:

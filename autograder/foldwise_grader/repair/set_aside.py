@@ -13,6 +13,7 @@ from foldwise_grader.analysis.code import names_defined_in, parse
 from foldwise_grader.analysis.statement import Statement
 from foldwise_grader.cells import Role
 from foldwise_grader.repair import limits
+from foldwise_grader.repair.files import SCRIPTS, is_document
 from foldwise_grader.repair.matching import Matching, Piece
 from foldwise_grader.repair.outline import Slot, form, outline
 from foldwise_grader.repair.stray_answers import possible_answers
@@ -43,9 +44,6 @@ REWRITTEN = Text(
 
 WRITES = re.compile(r"""\s*%%(?:write)?file +["']?(?:\./)?([^\s"']+)["']? *\n""")
 COMMENTED_CODE = re.compile(r"^ *# *(?:def |return |[\w, ]+ = ).*", re.MULTILINE)
-SCRIPTS = (".py", ".txt", ".md")
-DOCUMENTS = (*SCRIPTS, ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg", ".heic")
-NEVER_AN_ANSWER = re.compile(r"README|LICEN|REQUIREMENTS|SUBMISSION_|RUN\.PY", re.IGNORECASE)
 FENCE = re.compile(r"^ *(?:```|~~~).*", re.MULTILINE)
 
 
@@ -142,7 +140,7 @@ def head(path: Path) -> str:
 
 
 def _is_unused_document(name: str, code: str) -> bool:
-    if "/" in name or not name.lower().endswith(DOCUMENTS) or NEVER_AN_ANSWER.match(name):
+    if "/" in name or not is_document(Path(name)):
         return False
     return name not in code and not re.search(
         rf"(import|from|%run) +{re.escape(Path(name).stem)}(?!\w)", code

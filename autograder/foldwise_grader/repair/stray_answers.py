@@ -10,7 +10,9 @@ from foldwise_grader.repair.matching import Matching, Piece
 from foldwise_grader.repair.outline import Slot
 
 FEWEST_IN_CODE = 3  # words; a shorter comment or string is only a label
+FEWEST_IN_LINE = 5  # words; a line of code that is commented out seldom has as many
 FEWEST_IN_SENTENCE = 8  # words; a comment this long may say more than what the code does
+FEWEST_IN_PARAGRAPH = 20  # words; a comment this long may be an answer, whatever it says
 # Letters between spaces, which code seldom has. Japanese has no spaces, so two characters count as a word.
 WORD = re.compile(r"""(?<![^\s"'])[^\W\d_]+[,.:;?!]?(?![^\s"'])(?<=[ -\u2fff])|[\u3040-\ud7ff]{2}""")
 TERM = re.compile(r"[a-z]{5,}|[\u30a0-\ud7ff]{2}")  # long enough to show what a text is about
@@ -18,7 +20,11 @@ ONLY_LOOKS = {*dir(builtins), "display", "head", "tail", "info", "describe"}
 NUMBERED = re.compile(
     r"[#* ]*(?:(?:Q|Question|問|設問) ?\d|[(（]?[\d１-９a-z][.)）]|[^\W\d]+ ?\d+[*.)]*(?:[:：]|$))"
 )
-# A docstring, or a comment with code below it, is about that code, unless it has a question's number.
+# A docstring, or a comment with code below it, is about that code, unless it is long or gives a reason.
+REMARK = re.compile(r"""(?:(?<!\S)#.*+\n? *+)++|^ *+r?("{3}|'{3})(?s:.*?)\1""", re.MULTILINE)
+REASON = re.compile(
+    r"\b(?:because|since|therefore|hence|thus|why)\b|ため|ので|から[だで。]|理由", re.IGNORECASE
+)
 WORDS_IN_CODE = re.compile(
     r"""^(?:#.*+(?:\n|\Z))++\Z|^(?:(\w+) *= *|print\()?[fr]?("{3}|'{3}|"|')(?s:.*?)\2""", re.MULTILINE
 )
@@ -97,6 +103,18 @@ def _afterthought(piece: Piece, slot: Slot) -> str:
     return "\n".join(part.text for part in reversed(own) if part.meaning not in slot.code.meanings)
 
 
+def _long_remarks(piece: Piece) -> Iterator[str]:
+    """The student's comments and docstrings that may say more than what the code does."""
+    own = {line.strip() for line in piece.own_text.split("\n")}
+    for found in REMARK.finditer(piece.form):
+        start = piece.form.rfind("\n", 0, found.start()) + 1  # a comment may follow code on its line
+        whole = piece.form[start : found.end()].split("\n")
+        lines = [part for part, line in zip(found[0].split("\n"), whole, strict=True) if line.strip() in own]
+        text = " ".join(line.strip("#\"' ") for line in lines if len(WORD.findall(line)) >= FEWEST_IN_LINE)
+        if len(WORD.findall(text)) >= (FEWEST_IN_SENTENCE if REASON.search(text) else FEWEST_IN_PARAGRAPH):
+            yield text
+
+
 def _prose(piece: Piece, at_top: bool, data: set[str]) -> str:
     """The student's own sentences in a cell that is not a written answer."""
     text, role = piece.own_text, piece.slot and piece.slot.role
@@ -106,7 +124,7 @@ def _prose(piece: Piece, at_top: bool, data: set[str]) -> str:
         return labelled[0]
     if piece.cell_type == "code" and (piece.code.parses or piece.code.functions):
         words = [found[0].lstrip("# ") for found in WORDS_IN_CODE.finditer(text) if found[1] not in data]
-        text = max(words, key=len, default="")
+        text = max([*words, *_long_remarks(piece)], key=len, default="")
     elif role is Role.CODE_ANSWER:
         return ""  # code with a syntax error, or in the wrong type of cell
     text = NOT_AN_ANSWER.sub("", SIGNATURE.sub("", text) if at_top else text)

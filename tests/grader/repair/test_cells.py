@@ -298,6 +298,7 @@ def test_a_syntax_error_stays_the_answer(draft, marked, tmp_path):
 
 
 SENTENCE = "The area grows with the square of the radius."
+PARAGRAPH = [SENTENCE, "Twice the radius gives four times the area, and ten times a hundred."]
 
 
 @pytest.mark.parametrize(
@@ -323,6 +324,11 @@ SENTENCE = "The area grows with the square of the radius."
         ("area", code('def big():\n    """Q4: squares."""\n    return area(9)')),
         ("area", code('def big():\n    """A circle.\n\n    Question 4: it squares.\n    """\n    return 9')),
         ("area", code(f"print(1)\n# {SENTENCE}\n# So it soon outruns the radius.")),
+        ("area", code("# {}\n# {}\narea(1)".format(*PARAGRAPH))),
+        ("area", code("def big():\n    # {}\n    # {}\n    return 9".format(*PARAGRAPH))),
+        ("area", code('def big():\n    """\n    {}\n\n    {}\n    """\n    return 9'.format(*PARAGRAPH))),
+        ("area", code("area(1)  # it is four times as large because both sides double\narea(2)")),
+        ("area", code("# 縦も横も二倍になるので、面積は四倍になります\narea(2)")),
     ],
 )
 def test_prose_anywhere_gives_a_review_only_while_a_written_answer_is_blank(
@@ -355,6 +361,7 @@ def test_a_blank_answer_among_ordinary_comments_needs_no_review(draft, marked, t
         code('query = "SELECT title FROM books WHERE year"\nlen(query)'),
         code("# try it on a large circle\narea(100)"),
         code("# print(area(1), area(2), area(3))"),
+        code("# for r in sizes:\n#     if r:\n#         print(r)\n" * 6 + "area(2)"),
         code("Q1 = area(1)\nsizes = {\n    1: Q1,\n}"),
     )
     assert marked(draft.repaired(tmp_path)) == (FULL - 4, [])

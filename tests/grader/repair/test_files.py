@@ -234,3 +234,15 @@ def test_a_zip_with_a_different_notebook_is_a_doubt(plain, tmp_path, loose, doub
     (tmp_path / "broken.zip").write_bytes(b"PK")
     Draft(plain, loose).save(path)
     assert ["`work.ZIP`" in item.reason.en for item in outcome(tmp_path, plain).set_aside] == [True] * doubts
+
+
+@pytest.mark.parametrize(
+    ("member", "doubts"),
+    [("area.py", 1), ("work/answers.docx", 1), ("loose.py", 0), ("rows.csv", 0), ("README.md", 0)],
+)
+def test_a_zip_with_a_script_or_document_of_its_own_is_a_doubt(plain, tmp_path, member, doubts):
+    Draft(plain, ANSWERS).save(tmp_path / "problem.ipynb")
+    (tmp_path / "loose.py").write_bytes(b"# loose.py")
+    with zipfile.ZipFile(tmp_path / "work.zip", "w") as archive:
+        archive.writestr(member, f"# {member}")
+    assert ["`work.zip`" in item.reason.en for item in outcome(tmp_path, plain).set_aside] == [True] * doubts
