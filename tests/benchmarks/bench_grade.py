@@ -4,8 +4,9 @@
 
 `--lesson plain` is an ordinary nbgrader assignment with pandas, scikit-learn, figures and hidden tests.
 Foldwise grades the whole class, confined. The others are timed on a sample of it, and the time per
-submission is scaled up with their start-up counted once. `--sample 0` times Foldwise alone, as in
-`--lesson 01 --students 1500 --sample 0`. PYTHON belongs to an environment with otter-grader and this project.
+submission is scaled up with their start-up counted once. A sample as large as the class needs no scaling.
+`--sample 0` times Foldwise alone, as in `--lesson 01 --students 1500 --sample 0`.
+PYTHON belongs to an environment with otter-grader and this project.
 """
 
 import argparse
@@ -166,7 +167,7 @@ def measure(lesson, options, folder, start_up):
         students = write_class(course, lesson, options.students)
     size, grade = options.students, ["foldwise", "grade", lesson]
     sample, half = students[: options.sample], max(1, options.sample // 2)
-    others = students[options.sample :]
+    others = students[::-1]
     groups = [students[:1], sample, others[:half], others[half : 2 * half]]
     one, alone, *pair = (copy_with(course, lesson, group, folder / str(n)) for n, group in enumerate(groups))
     if not start_up:
@@ -232,8 +233,8 @@ def main():
         for name in [*bundle.lessons(), plain_class.NAME]
         if name.startswith(tuple(options.lesson or [""]))
     ]
-    if not lessons or (options.sample and options.students < 2 * options.sample + 1):
-        parser.error("give the start of a lesson's name, and a class more than twice as large as the sample")
+    if not lessons or options.students < options.sample:
+        parser.error("give the start of a lesson's name, and a class at least as large as the sample")
     for package in ("lib", "autograder"):
         compileall.compile_dir(ROOT / package, quiet=1)
 
