@@ -4,9 +4,10 @@ import math
 import os
 import shutil
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from itertools import islice
@@ -239,7 +240,7 @@ class _Batch:
         self, grader: "Grader", work: dict[str, SubmissionEntry]
     ) -> Iterator[tuple[str, Marking, Path]]:
         """As they finish. Only a few are under way at a time, so memory does not grow with the class."""
-        pool, queue = ThreadPoolExecutor(self.jobs), enumerate(work)
+        pool, queue = ThreadPoolExecutor(self.jobs, initializer=_take_turns), enumerate(work)
         running: dict[Future[Marking], tuple[str, Path]] = {}
         try:
             while True:
@@ -292,6 +293,13 @@ def _in_force(stored: dict[str, Any], timeout: float | None) -> Limits:
         else max(limits.total_seconds, 5 * timeout)
     )
     return replace(limits, seconds=timeout, total_seconds=total)
+
+
+def _take_turns() -> None:
+    """Have this thread, and those that it starts, wait for a free core when a worker's message wakes them."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _cores() -> int:

@@ -96,6 +96,9 @@ class Grader:
             for master in self.masters
             if isinstance(work := works[master.name], Repaired) and (len(self.masters) > 1 or not master.keys)
         }
+        if len(self.masters) == 1:
+            yield self.masters[0], {**notebooks}, None
+            return
         with tempfile.TemporaryDirectory(prefix="foldwise-") as folder:
             for master in self.masters:
                 written = None if master is self.masters[-1] else Path(folder)

@@ -15,7 +15,7 @@ from typing import Any
 from . import randomness, stand_in
 from .figures import use_quick_pictures
 from .shell import Shell
-from .warm_up import preload
+from .warm_up import preload, use_huge_pages
 from .worker import Worker, set_limits
 
 
@@ -80,6 +80,7 @@ def fork_on_request(shell: Shell, settings: dict[str, Any]) -> None:
                 control.send(json.dumps(exit_code(request["poll"])).encode())
                 continue
             preload(shell, request["preload"])
+            use_huge_pages()
             gc.freeze()  # or the first collection in each worker would copy every page
             if (pid := os.fork()) == 0:
                 try:

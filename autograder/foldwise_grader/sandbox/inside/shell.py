@@ -114,6 +114,13 @@ class Publisher(DisplayPublisher):
 class Hook(DisplayHook):
     shell: Any
 
+    def compute_format_data(self, result: Any) -> Any:
+        """Laying out a table is slow. Any other value's `repr` may be the student's, and change something."""
+        is_unseen_table = (
+            type(result).__module__.partition(".")[0] == "pandas" and not self.shell.outputs.shown
+        )
+        return ({}, {}) if is_unseen_table else super().compute_format_data(result)
+
     def write_output_prompt(self) -> None:
         pass
 

@@ -1,14 +1,18 @@
 """Paying a library's first-use costs once, before any fork."""
 
 import contextlib
+import ctypes
 import importlib
 import sys
 import warnings
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from .shell import Shell
+
+HUGE_PAGE, MADV_COLLAPSE = 2**21, 25
 
 _done: set[str] = set()
 
@@ -23,6 +27,20 @@ def preload(shell: Shell, wanted: list[str]) -> None:
     for module, use in (("pandas", _use_pandas), ("sklearn.base", _use_sklearn)):
         if module in sys.modules:
             _once(f"using {module}", use)
+
+
+def use_huge_pages() -> None:
+    """A fork copies, and its exit frees, an entry for each page of memory. Linux before 6.1 declines."""
+    _once("huge pages", _collapse)
+
+
+def _collapse() -> None:
+    advise = ctypes.CDLL(None).madvise
+    for line in Path("/proc/self/maps").read_bytes().splitlines():
+        span, access, _, _, inode, *_ = line.split()
+        if (access, inode) == (b"rw-p", b"0"):
+            start, end = (int(address, 16) for address in span.split(b"-"))
+            advise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), MADV_COLLAPSE)
 
 
 def _once(name: str, action: Callable[[], object]) -> None:

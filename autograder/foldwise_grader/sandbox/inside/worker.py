@@ -77,7 +77,7 @@ class Worker:
         os.chdir(work)
         os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "USERPROFILE"), str(Path(folder, "tmp"))))
         tempfile.tempdir = None
-        self.shell.db = self.store(Path(folder, "tmp", "ipython"))  # %cd and %store write to it
+        self.shell.db = self.store(folder)  # %cd and %store write to it
         sys.path_importer_cache.pop("", None)
 
     def serve(self, requests: int, replies: int) -> None:
