@@ -76,7 +76,7 @@ class Cage:
     """With the method "user", `folder` is a jail that holds only what may be read."""
 
     def __init__(self, method: str, folder: str, paths: dict[str, list[str]]) -> None:
-        self.method, self.folder, self.paths = method, folder, paths
+        self.method, self.folder = method, folder
         # Compiling the filter takes longer than a fork, so it is done once.
         with tempfile.TemporaryFile() as file:
             _system_calls().export_bpf(file)
@@ -85,7 +85,9 @@ class Cage:
         if method == "landlock":
             # Going round the hidden folders takes hundreds of rules, so all workers share those. Each adds
             # a layer of a few coarse rules, which keeps it out of the others' folders.
-            self.shared = _ruleset([*paths["readable"], "/proc"], paths["listable"], folder)
+            self.shared = _ruleset(_rules([*paths["readable"], "/proc"], paths["listable"]), folder)
+            own = [f"/proc/self/{name}" for name in OWN_PROC_FILES]
+            self.coarse = _rules([*paths["roots"], *own], paths["listable"])
 
     def enter(self, scratch: str) -> bool:
         """Confine this process, which has one thread, and all that it starts. There is no way back.
@@ -114,11 +116,7 @@ class Cage:
         return may_signal
 
     def _restrict_paths(self, scratch: str) -> None:
-        own = [f"/proc/self/{name}" for name in OWN_PROC_FILES]
-        layers = (
-            self.shared,
-            _ruleset([*self.paths["roots"], *own], self.paths["listable"], scratch, scoped=True),
-        )
+        layers = self.shared, _ruleset(self.coarse, scratch, scoped=True)
         _drop_capabilities()
         for layer in layers:
             with layer:
@@ -140,14 +138,19 @@ class Cage:
         _drop_capabilities()
 
 
-def _ruleset(readable: list[str], listable: list[str], writable: str, scoped: bool = False) -> Any:
-    from landlockpy import AccessFS, Ruleset, Scope
+def _rules(readable: list[str], listable: list[str]) -> list[tuple[str, Any]]:
+    from landlockpy import AccessFS
 
-    ruleset = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET if scoped else Scope.NONE)
     read = AccessFS.READ_FILE | AccessFS.EXECUTE
     rules = [(path, read | AccessFS.READ_DIR if Path(path).is_dir() else read) for path in readable]
     rules += [(path, AccessFS.READ_DIR) for path in listable]
-    rules.append((os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE))
+    return [*rules, (os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)]
+
+
+def _ruleset(rules: list[tuple[str, Any]], writable: str, scoped: bool = False) -> Any:
+    from landlockpy import AccessFS, Ruleset, Scope
+
+    ruleset = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET if scoped else Scope.NONE)
     for path, access in rules:
         with suppress(FileNotFoundError, PermissionError):
             ruleset.allow_path(path, access)

@@ -75,6 +75,7 @@ class Worker:
 
     def move_to(self, folder: str, work: str) -> None:
         os.chdir(work)
+        self.scratch = Path(folder)
         os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "USERPROFILE"), str(Path(folder, "tmp"))))
         tempfile.tempdir = None
         self.shell.db = self.store(folder)  # %cd and %store write to it
@@ -84,7 +85,7 @@ class Worker:
         self.pid = getpid()
         self.requests, self.replies = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
         self.shell.picture = self.picture
-        spill = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        spill = tempfile.TemporaryFile(buffering=0, dir=self.scratch / "tmp")  # noqa: SIM115
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         for descriptor in (1, 2):
             os.dup2(spill.fileno(), descriptor)
