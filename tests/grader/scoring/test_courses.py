@@ -6,6 +6,8 @@ import shutil
 import sys
 
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 from foldwise_grader.course import CONFIG, Course
 from foldwise_grader.errors import FoldwiseError
@@ -125,6 +127,41 @@ def outside(tmp_path_factory):
 def test_tests_see_what_they_see_under_stock_nbgrader(outside, student, status, score):
     row = exported(outside, "hw")[student]
     assert (row["status"], row["auto_score"]) == (status, str(score)), row
+
+
+def test_hidden_tests_find_the_values_that_cells_displayed(tmp_path):
+    counter = "class Counter:\n    shown = 0\n    def __repr__(self):\n        Counter.shown += 1\n        return ''"
+    hidden = "assert True\n# <<SECRET\nassert {}\n# SECRET>>".format
+    cells = [
+        answer("table", "import pandas as pd\npd.DataFrame({'x': [1, 2]})"),
+        check("last_value", hidden("_.shape == (2, 1)")),
+        answer("counter", f"{counter}\nCounter()"),
+        check("was_shown", hidden("Counter.shown == 1")),
+    ]
+    write(tmp_path / "nbgrader_config.json", json.dumps(DELIMITERS))
+    course = make_course(tmp_path, {"task": cells}, {"ann": {}})
+    assert grade(course, "hw").warnings == []
+    row = exported(course, "hw")["ann"]
+    assert (row["status"], row["auto_score"]) == ("graded", "2"), row
+
+
+@pytest.mark.parametrize(
+    ("source", "claim"),
+    [
+        ("size = 3\n%store size\ndel size\n%store -r size", "size == 3"),
+        ("%autosave 60\n%clear\nsize = 3", "size == 3"),
+        ("import pandas as pd\ntext = str(pd.DataFrame([range(1000, 1020)]))", "'1010' in text"),
+        ("in_jupyter = 'IPKernelApp' in get_ipython().config", "in_jupyter"),
+    ],
+)
+def test_cells_have_what_jupyter_adds_to_ipython(tmp_path, monkeypatch, source, claim):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    cells = [answer("work", source), check("holds", f"assert {claim}")]
+    NotebookClient(new_notebook(cells=[new_code_cell(cell.source) for cell in cells])).execute()
+    course = make_course(tmp_path, {"task": cells}, {"ann": {}})
+    assert grade(course, "hw").warnings == []
+    row = exported(course, "hw")["ann"]
+    assert (row["status"], row["auto_score"], row["note"]) == ("graded", "1", ""), row
 
 
 def test_the_configured_delimiters_and_time_out_hold(outside):

@@ -1,4 +1,4 @@
-"""An IPython shell that behaves as Jupyter's kernel does, and hands over its outputs as plain data."""
+"""The shell of Jupyter's kernel, which here hands over its outputs as plain data."""
 
 import base64
 import io
@@ -9,10 +9,12 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+import pandas as pd
+from ipykernel.zmqshell import ZMQInteractiveShell
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError, UsageError
-from IPython.core.interactiveshell import InteractiveShell
+from traitlets import Type
 from traitlets.config import Config
 
 Output = dict[str, Any]
@@ -135,7 +137,10 @@ def _no_keyboard(*args: Any, **kwargs: Any) -> NoReturn:
     raise StdinNotImplementedError("Nobody is at the keyboard during grading.")
 
 
-class Shell(InteractiveShell):
+class Shell(ZMQInteractiveShell):
+    display_pub_class: Any = Type(Publisher)
+    displayhook_class: Any = Type(Hook)
+    kernel: Any = property()  # there is none: asking raises, where None would mislead a library or an answer
     display_formatter: Any
     history_manager: Any
     outputs = Outputs()
@@ -155,8 +160,10 @@ class Shell(InteractiveShell):
             HistoryManager={"enabled": False},
             InteractiveShell={"xmode": "Plain", "colors": "nocolor"},
         )
-        shell = cls.instance(config=config, display_pub_class=Publisher, displayhook_class=Hook)
+        shell = cls.instance(config=config)
         shell.failures = []
+        shell.run_line_magic("load_ext", "storemagic")
+        pd.set_option("display.max_columns", 20)  # as in Jupyter: pandas takes this for a terminal
         shell.display_formatter.active_types = shell.display_formatter.format_types
         sys.stdout, sys.stderr = Stream("stdout", shell.outputs), Stream("stderr", shell.outputs)
         vars(sys.modules["builtins"])["input"] = _no_keyboard
@@ -209,6 +216,3 @@ class Shell(InteractiveShell):
 
     def enable_gui(self, gui: Any = None) -> None:
         """There are no windows."""
-
-    def init_virtualenv(self) -> None:
-        """The import path is already what it should be."""
