@@ -89,11 +89,14 @@ def versions(folder: Path) -> dict[str, tuple[int, int]]:
 def package_folders() -> list[Path]:
     """Where the grader's own Python finds installed packages."""
     entries = [Path(entry) for entry in sys.path if Path(entry).is_absolute() and Path(entry) != Path.cwd()]
-    return [
+    folders = [
         entry
         for entry in entries
         if os.access(entry, os.R_OK) and (entry.name.endswith("-packages") or any(entry.glob("*.dist-info")))
     ]
+    # A folder inside site-packages holds one package's own old copies of others, as setuptools' does.
+    outer = {folder for folder in folders if folder.name.endswith("-packages")}
+    return [folder for folder in folders if outer.isdisjoint(folder.parents)]
 
 
 def readable_roots() -> list[Path]:

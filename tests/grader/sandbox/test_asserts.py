@@ -297,6 +297,18 @@ def test_a_limit_must_be_a_positive_number(value):
         Limits(seconds=value)
 
 
+def test_the_copies_that_a_package_carries_do_not_replace_installed_ones(tmp_path, monkeypatch):
+    installed, carried = tmp_path / "site-packages", tmp_path / "site-packages/tool/_vendor"
+    (carried / "nbformat-1.dist-info").mkdir(parents=True)
+    (carried / "nbformat.py").write_text("__version__ = 'old'", encoding="utf-8")
+    monkeypatch.setattr(sys, "path", [*sys.path, str(installed), str(carried)])  # as setuptools adds its own
+    notebook = [
+        graded("version", f"import nbformat\nassert nbformat.__version__ == {nbformat.__version__!r}")
+    ]
+    with Runner(plain_master(notebook), confined=CONFINED) as runner:
+        assert scores(runner.grade(submission(notebook))) == {"version": 1}
+
+
 def test_a_test_can_await_a_task_that_a_cell_began():
     begun = "import asyncio\ntask = asyncio.ensure_future(asyncio.sleep(0.02, 5))\nawait asyncio.sleep(0)"
     notebook = [answer(begun), graded("task", "assert await task == 5")]
