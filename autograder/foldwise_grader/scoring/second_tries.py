@@ -25,6 +25,7 @@ from foldwise_grader.stages import Origin
 MOST_FRAGMENTS, MOST_JOINS = 20, 500
 # The stub's last line, with more code below it in the same block.
 EARLY_STUB = re.compile(r"^( *+)raise NotImplementedError.*\n(?=(?: *+(?:#.*)?\n)*+\1[^\s#])", re.MULTILINE)
+SHOWING = {"print", "display", "show"}
 
 
 def rejoined(steps: list[Step]) -> list[Step]:
@@ -124,6 +125,22 @@ def guesses(steps: list[Step], test: Step, lost: list[Step]) -> Iterator[tuple[T
     # Code can spoil what it does not name, as through a second name or a file, so only a run can tell.
     yield OTHER_DATA, without_scratch(steps, lost, bare=True)
     yield from ((OTHER_DATA, other) for other in _other_data(steps, test))
+    if (shorter := _without_afterthoughts(steps)) != steps:
+        yield OTHER_DATA, shorter
+
+
+def _without_afterthoughts(steps: list[Step]) -> list[Step]:
+    """Each answer ends where it has made what it is asked for, but for new names and for what only shows."""
+    lines, kept, had = lines_of(steps), [], set[str]()
+    ends = {step: at for at, (step, part) in enumerate(lines) if part.changes & step.asks}
+    for at, (step, part) in enumerate(lines):
+        shows = isinstance(part.node, ast.Expr) and (not part.called or part.called & SHOWING)
+        is_new = part.binds - had and not isinstance(part.node, ast.With)  # which only names its file
+        is_harmless = shows or is_new or part.is_code or is_stub(part)
+        if at <= ends.get(step, at) or part.touches & step.asks or is_harmless:
+            kept.append(Line(step, part))
+            had |= part.binds
+    return steps_of(kept)
 
 
 def _exchanged(steps: list[Step], test: Step, lost: list[Step]) -> Iterator[list[Step]]:

@@ -139,6 +139,43 @@ CASES = {
         5,
         "changes the data",
     ),
+    "data spoilt below an answer that used it": (
+        {"total": f"{TOTAL}\nrain = {{'mm': []}}", "tank": TANK.replace("0", "sum(rain['mm']) - 24")},
+        {},
+        3,
+        "changes the data",
+    ),
+    "library changed below an answer": (
+        {
+            "top": f"import decimal\n{TOP}\ndecimal.setcontext(decimal.Context(1))",
+            "total": "total = sum(map(decimal.Decimal, rain['mm']))",
+        },
+        {},
+        5,
+        "changes the data",
+    ),
+    "file overwritten below an answer": (
+        {
+            "top": f"print(24, file=open('sum.txt', 'w'), flush=True)\n{TOP}\nwith open('sum.txt', 'w') as f: f.write('1')",
+            "total": "total = int(open('sum.txt').read())",
+        },
+        {},
+        5,
+        "changes the data",
+    ),
+    "wrong, with data changed below it": ({"total": "total = len(rain)\nrain = {}"}, {}, 5, ""),
+    "value overwritten by a loop in its cell": (
+        {"total": f"{TOTAL}\nfor n in (1, 2):\n    total = sum(rain['mm'][:n])"},
+        {},
+        5,
+        "another version",
+    ),
+    "value spoilt by a loop that adds to it": (
+        {"total": f"{TOTAL}\nfor n in (1, 2):\n    total = total + n"},
+        {},
+        5,
+        "",
+    ),
     "data spoilt by the answer itself": ({"total": f"rain['mm'].pop()\n{TOTAL}"}, {}, 5, ""),
     "data changed above a wrong answer": (
         {"total": "total = len(rain)"},
