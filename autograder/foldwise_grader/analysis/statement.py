@@ -81,9 +81,7 @@ class Statement:
     @property
     def starts(self) -> set[str]:
         """The names that it gives a value which owes nothing to their last one."""
-        in_loop = self.node.body if isinstance(self.node, ast.For) else []
-        targets = [target for line in in_loop if isinstance(line, ast.Assign) for target in line.targets]
-        return (self.replaces | {t.id for t in targets if isinstance(t, ast.Name)}) - self.reads
+        return self.replaces - self.reads
 
     @property
     def is_import(self) -> bool:

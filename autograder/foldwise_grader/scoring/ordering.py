@@ -17,6 +17,7 @@ from foldwise_grader.stages import Origin
 
 MOST_MOVES = 50  # a real notebook stays far below this, and a huge one must not stall the class
 NO_VALUE = re.compile(r"\w+ = (None|\.\.\.)")
+SHOWING = {"print", "display"}
 WHOLE = parse("pass").statements
 
 
@@ -123,7 +124,7 @@ def unblocked(steps: list[Step], tests: list[Step], run: Run) -> list[Step]:
         if has_raised and not late:  # one change at a time, since the next may be for another question
             found = changes(needs - part.starts - {name for other in above for name in other.imports}, below)
             late = [o for o in found if o.step.origin is Origin.STUDENT or not o.part.starts][:1]
-        only_shows = part.called & {"print", "display"} and not (part.changes or step.trusted)
+        only_shows = part.called & SHOWING and not (part.changes or step.trusted)
         lines = lines[:at] + lines[at + 1 :] if only_shows else moved(lines, late, at)
     return steps_of(lines)
 

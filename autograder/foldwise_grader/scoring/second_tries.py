@@ -15,7 +15,7 @@ from foldwise_grader.analysis.code import Code, parse, runs_alone, starts_indent
 from foldwise_grader.analysis.statement import Statement
 from foldwise_grader.scoring import ordering
 from foldwise_grader.scoring.needs import is_lesson
-from foldwise_grader.scoring.ordering import Line, is_stub, lines_of, place_of, steps_of
+from foldwise_grader.scoring.ordering import SHOWING, Line, is_stub, lines_of, place_of, steps_of
 from foldwise_grader.scoring.review_reasons import EXCHANGED, OTHER_DATA, OTHER_VERSION, UNREACHED
 from foldwise_grader.scoring.runs import up_to
 from foldwise_grader.scoring.steps import Step, asked_of, names_behind, sources_of, statements_in
@@ -25,7 +25,6 @@ from foldwise_grader.stages import Origin
 MOST_FRAGMENTS, MOST_JOINS = 20, 500
 # The stub's last line, with more code below it in the same block.
 EARLY_STUB = re.compile(r"^( *+)raise NotImplementedError.*\n(?=(?: *+(?:#.*)?\n)*+\1[^\s#])", re.MULTILINE)
-SHOWING = {"print", "display", "show"}
 
 
 def rejoined(steps: list[Step]) -> list[Step]:
@@ -134,7 +133,7 @@ def _without_afterthoughts(steps: list[Step]) -> list[Step]:
     lines, kept, had = lines_of(steps), [], set[str]()
     ends = {step: at for at, (step, part) in enumerate(lines) if part.changes & step.asks}
     for at, (step, part) in enumerate(lines):
-        shows = isinstance(part.node, ast.Expr) and (not part.called or part.called & SHOWING)
+        shows = isinstance(part.node, ast.Expr) and (not part.called or part.called & {*SHOWING, "show"})
         is_new = part.binds - had and not isinstance(part.node, ast.With)  # which only names its file
         is_harmless = shows or is_new or part.is_code or is_stub(part)
         if at <= ends.get(step, at) or part.touches & step.asks or is_harmless:
@@ -160,7 +159,8 @@ def _other_versions(steps: list[Step], test: Step, name: str) -> Iterator[list[S
     found, _ = ordering.versions(name, test, lines)
     for old, new in pairwise(found):
         # In an answer's own cell, `x = x.dropna()` is a step towards the answer.
-        if new.part.meaning != old.part.meaning if name in new.part.starts else name not in new.step.asks:
+        afresh = name in new.part.starts | _started_by_loop(new.part)
+        if new.part.meaning != old.part.meaning if afresh else name not in new.step.asks:
             at = lines.index(new)
             had = {n for step, part in lines[:at] if not (step.trusted or is_stub(part)) for n in part.binds}
             yield steps_of(lines[:at] + [o for o in lines[at:] if o.step.trusted or not o.part.changes & had])
@@ -168,6 +168,12 @@ def _other_versions(steps: list[Step], test: Step, name: str) -> Iterator[list[S
     others = {other for part in answer if not (part.is_import or is_stub(part)) for other in part.replaces}
     for other in sorted(others - asked_of(test, steps)):
         yield [*steps[:end], Step(-1, "cell", Origin.STUDENT, f"{name} = {other}"), *steps[end:]]
+
+
+def _started_by_loop(part: Statement) -> set[str]:
+    body = part.node.body if isinstance(part.node, ast.For) else []
+    targets = [target for line in body if isinstance(line, ast.Assign) for target in line.targets]
+    return {target.id for target in targets if isinstance(target, ast.Name)} - part.reads
 
 
 def _other_data(steps: list[Step], test: Step) -> Iterator[list[Step]]:

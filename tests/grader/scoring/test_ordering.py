@@ -42,6 +42,15 @@ CASES = {
         7,
         "",
     ),
+    "key added by a loop in a later answer": (
+        {
+            "total": "total = sum(rain['x'])",
+            "tank": f"for key in 'x':\n    mm = [24]\n    rain[key] = mm\n{TANK}",
+        },
+        {},
+        7,
+        "",
+    ),
     "method added below": (
         {"tank": "class Tank:\n    size = 1"},
         {"test_tank": ["def level(self):\n    return 0\nTank.level = level"]},
