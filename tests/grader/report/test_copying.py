@@ -98,6 +98,5 @@ def test_the_report_shows_copies_side_by_side_and_tells_no_student(tmp_path):
     sides = html.unescape(" ".join(re.findall(r'(?s)<div class="sides">.*?</pre></div></div>', page)))
     assert students["a48"]["written"].strip() in sides and "<script" not in page
     assert read_results(course, LESSON) == before and before.students["a46"].status == "graded"
-    assert "a09" not in (course.folder("feedback", LESSON, "a46") / f"{LESSON}.html").read_text(
-        encoding="utf-8"
-    )
+    feedback = (course.folder("feedback", LESSON, "a46") / f"{LESSON}.html").read_text(encoding="utf-8")
+    assert "a09" not in re.sub(r"[0-9a-f]{32}", "", feedback)  # the page's digest may spell it by chance
